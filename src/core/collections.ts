@@ -1,0 +1,26 @@
+/** Groups in first-seen order, leaving out items whose key is undefined. */
+export function groupBy<T, Key>(
+  items: Iterable<T>,
+  keyOf: (item: T) => Key | undefined,
+): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item of each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+/** The value under `key`, made and stored on first use. */
+export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}

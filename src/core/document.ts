@@ -1,0 +1,62 @@
+import type { Cursor } from "./cursor.js";
+import type { Field, Known } from "./field.js";
+import { foldersAbove, isUnder } from "./paths.js";
+
+/** A kind of document that a format reads. */
+export interface DocumentKind {
+  readonly groups: readonly string[];
+  readonly kind: string;
+  /** No other product uses the name, so it is recognised even when a template hides its `apiVersion`. */
+  readonly distinctive?: boolean;
+  /** Another object that may hold this document as text. */
+  readonly carrier?: { readonly kind: string; readonly name: string; readonly keys: readonly string[] };
+  /** The fields that rules depend on. A fragment that changes one is reported as not checked. */
+  matters(root: Cursor): readonly Cursor[];
+  /** A patch or a snippet by its content alone. That counts only if it holds on every side that has it. */
+  isFragment?(root: Cursor): boolean;
+}
+
+/** What the configuration says about a document. */
+export interface DocumentSettings {
+  /** This side's own; its place is in the configuration file. */
+  readonly kopsVersion?: Known<string>;
+  /** From the base: versions or ranges to treat as supported besides the catalogue's. */
+  readonly extraEtcdVersions: readonly string[];
+}
+
+/** One recognised object of one side. Fragments never reach a format. */
+export interface Document {
+  readonly path: string;
+  readonly root: Cursor;
+  readonly kind: string;
+  /** The part of `apiVersion` after the group, such as `v1beta1`. */
+  readonly version: Field<string>;
+  /** Tells apart the documents that one template yields for different values files; otherwise empty. */
+  readonly variant: string;
+  readonly settings: DocumentSettings;
+  /** Equal on two sides only if the document and the values that fill it are. */
+  readonly source: string;
+}
+
+/**
+ * The candidates that lie nearest to a document: in its file, else sharing the deepest folder and the least
+ * far below it. More than one comes back when they are equally near.
+ */
+export function nearestTo<T>(
+  from: Document,
+  candidates: readonly T[],
+  documentOf: (candidate: T) => Document,
+): T[] {
+  const folders = foldersAbove(from.path);
+  let nearest: T[] = [];
+  let least = Infinity;
+  for (const candidate of candidates) {
+    const { path, variant } = documentOf(candidate);
+    if (variant !== "" && from.variant !== "" && variant !== from.variant) continue;
+    const stepsUp = folders.findIndex((folder) => isUnder(folder, path));
+    const distance = path === from.path ? -1 : stepsUp * 1e6 + path.split("/").length;
+    if (distance < least) [nearest, least] = [[], distance];
+    if (distance === least) nearest.push(candidate);
+  }
+  return nearest;
+}

@@ -1,0 +1,74 @@
+import { Cursor } from "./cursor.js";
+import type { Field, Place } from "./field.js";
+import type { Span } from "./node.js";
+import { resolvePlain } from "./plain-scalar.js";
+
+/** Replaces a span of the head's text. Each maker below gives none where the edit is not mechanical. */
+export interface TextEdit extends Span {
+  readonly text: string;
+}
+
+type Value = string | number | boolean;
+
+const END_OF_LINE = Number.MAX_SAFE_INTEGER;
+
+/** Rewrites a scalar, or adds its key to the block mapping that lacks it. */
+export function setValue(at: Place, value: Value): TextEdit[] {
+  if (!(at instanceof Cursor)) return [];
+  const { node, parent } = at;
+  if (node?.kind === "scalar") {
+    if (node.style === "block" || node.style === "computed" || node.line !== node.endLine) return [];
+    const { path, line, column, endLine, endColumn } = node;
+    const text = node.style === "quoted" ? JSON.stringify(value) : written(value);
+    return [{ path, line, column, endLine, endColumn, text: column === endColumn ? ` ${text}` : text }];
+  }
+  if (node || parent?.node?.kind !== "mapping" || parent.node.flow) return [];
+  const { path, column, entries, endLine } = parent.node;
+  // After the first one-line value, so that it lands near the top and is likely inside the diff's context.
+  const line =
+    entries.find((entry) => entry.value.kind === "scalar" && entry.value.endLine === entry.line)?.line ??
+    endLine;
+  const text = `\n${" ".repeat(column - 1)}${at.key}: ${written(value)}`;
+  return [{ path, line, column: END_OF_LINE, endLine: line, endColumn: END_OF_LINE, text }];
+}
+
+/** Deletes a key with its value, or an item, from a block collection; and the collection, if that empties it. */
+export function removeField(at: Place): TextEdit[] {
+  if (!(at instanceof Cursor) || !at.node || !at.parent) return [];
+  const { node, entry } = at;
+  const container = at.parent.node;
+  if ((container?.kind !== "mapping" && container?.kind !== "sequence") || container.flow) return [];
+  const { path } = container;
+  const siblings = container.kind === "mapping" ? container.entries : container.items;
+  if (siblings.length === 1) return removeField(at.parent);
+  const line = (entry ?? node).line;
+  // An alias, a merge key or a values file puts the node elsewhere.
+  if (node.path !== path || node.endLine < line || line < container.line) return [];
+  const next = siblings[1];
+  if (entry && entry === siblings[0] && next && typeof at.parent.step === "number") {
+    // The list's dash shares this line, so the next key moves up to it.
+    return [{ path, line, column: entry.column, endLine: next.line, endColumn: next.column, text: "" }];
+  }
+  return [{ path, line, column: 1, endLine: node.endLine + 1, endColumn: 1, text: "" }];
+}
+
+export function renameKey(at: Place, key: string): TextEdit[] {
+  if (!(at instanceof Cursor) || !at.entry) return [];
+  const { path, line } = at.keyPlace;
+  const { column } = at.entry;
+  return [{ path, line, column, endLine: line, endColumn: column + at.key.length, text: key }];
+}
+
+/** Makes the head's field what the base's was, written or not. */
+export function restore<T extends Value>(base: Field<T>, head: Field<T>): TextEdit[] {
+  if (base.state === "unknown") return [];
+  const wasWritten = !(base.at instanceof Cursor) || base.at.present().state === "known";
+  return base.state === "known" && wasWritten ? setValue(head.at, base.value) : removeField(head.at);
+}
+
+function written(value: Value): string {
+  if (typeof value !== "string") return String(value);
+  const isSafePlain =
+    /^[\w/][\w./@:+=-]*$/.test(value) && !value.endsWith(":") && resolvePlain(value) === value;
+  return isSafePlain ? value : JSON.stringify(value);
+}

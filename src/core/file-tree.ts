@@ -1,0 +1,42 @@
+import { groupBy } from "./collections.js";
+import { folderOf } from "./paths.js";
+
+/** The paths of one or more revisions, indexed on first use so that a look-up costs no scan. */
+export class FileTree {
+  private byFolder: Map<string, string[]> | undefined;
+  private sortedCandidates: string[] | undefined;
+
+  constructor(
+    readonly paths: ReadonlySet<string>,
+    private readonly maybeSpec: (path: string) => boolean,
+  ) {}
+
+  /** The files directly in a folder. */
+  filesIn(folder: string): readonly string[] {
+    this.byFolder ??= groupBy(this.paths, folderOf);
+    return this.byFolder.get(folder) ?? [];
+  }
+
+  /** The watched files with a spec's extension directly in a folder. */
+  specFilesIn(folder: string): readonly string[] {
+    return this.filesIn(folder).filter(this.maybeSpec);
+  }
+
+  /** The watched files with a spec's extension in a folder and all folders below it. */
+  specFilesUnder(folder: string): readonly string[] {
+    const sorted = (this.sortedCandidates ??= [...this.paths].filter(this.maybeSpec).sort());
+    if (folder === "") return sorted;
+    // "0" is the character after "/", so these two bound the folder's contents.
+    return sorted.slice(firstNotBelow(sorted, `${folder}/`), firstNotBelow(sorted, `${folder}0`));
+  }
+}
+
+function firstNotBelow(sorted: readonly string[], bound: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? "") < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

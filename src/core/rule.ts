@@ -1,0 +1,83 @@
+import type { TextEdit } from "./edit.js";
+import type { Example } from "./example.js";
+import type { Place } from "./field.js";
+
+export type Severity = "error" | "warning" | "notice";
+
+/** All that the docs and `etcd-validate rules` say about a rule. Text may hold `code spans`, and no other markup. */
+export interface RuleInfo {
+  readonly id: string;
+  /** The usual one; a problem may carry another. */
+  readonly severity: Severity;
+  /** What must hold, in one sentence. */
+  readonly summary: string;
+  /** What happens otherwise. */
+  readonly harm: string;
+  readonly remedy: string;
+  /** What the installer does with such a change: refuse it at once, accept it, or accept it and fail later. */
+  readonly upstream: "refuses" | "accepts" | "fails-later" | "not-applicable";
+  /** The address of the upstream code or document that the rule rests on. */
+  readonly source?: string;
+  /** A change that draws the finding, and a near miss that does not. */
+  readonly examples: { readonly bad: Example; readonly good: Example };
+}
+
+export interface Problem {
+  readonly at: Place;
+  /** With the old and new value, and the repository's text quoted by `code`. */
+  readonly message: string;
+  /**
+   * The old and new value. With the rule and field they identify the finding: for telling it from one that
+   * the base had, and for overrides. Without `to`, the message stands in.
+   */
+  readonly from?: string;
+  readonly to?: string;
+  readonly severity?: Severity;
+  /** In place of the rule's general one. */
+  readonly remedy?: string;
+  /** The pull requests to make, in order, to get there safely. */
+  readonly steps?: readonly string[];
+  /** Offered only if validating again shows that it clears the finding and adds no error. */
+  readonly fix?: readonly TextEdit[];
+}
+
+export interface Reporter {
+  problem(problem: Problem): void;
+  /** For what cannot be judged for a reason other than a placeholder. `to` works as in a problem. */
+  unchecked(gap: { readonly at: Place; readonly reason: string; readonly to?: string }): void;
+  /** The time of the run. */
+  readonly now: Date;
+}
+
+/** Judges the head. It also runs on the base against itself, and what it finds there is not new. */
+export interface HeadRule<Spec> extends RuleInfo {
+  readonly scope: "head";
+  check(change: { readonly base?: Spec; readonly head: Spec }, report: Reporter): void;
+}
+
+/** Judges a change to something that exists. */
+export interface UpdateRule<Spec> extends RuleInfo {
+  readonly scope: "update";
+  /** Runs even where the configuration says `created: false`. */
+  readonly beforeCreation?: boolean;
+  check(change: { readonly base: Spec; readonly head: Spec }, report: Reporter): void;
+}
+
+/** Judges something that only the head has, or that is not built yet. */
+export interface CreationRule<Spec> extends RuleInfo {
+  readonly scope: "creation";
+  check(change: { readonly head: Spec }, report: Reporter): void;
+}
+
+/** Judges something that only the base has. Its findings point into the base's file. */
+export interface RemovalRule<Spec> extends RuleInfo {
+  readonly scope: "removal";
+  check(change: { readonly base: Spec }, report: Reporter): void;
+}
+
+export type Rule<Spec> = HeadRule<Spec> | UpdateRule<Spec> | CreationRule<Spec> | RemovalRule<Spec>;
+
+/** The rule's section in the docs, relative to the project's root. */
+export function pageOf(ruleId: string): string {
+  return `docs/rules/${ruleId.slice(0, ruleId.indexOf("/"))}.md#${ruleId.replace("/", "")}`;
+}
