@@ -1,0 +1,81 @@
+import { stringify } from "yaml";
+import type { Example, ExampleFiles } from "../core/example.js";
+import type { RuleInfo } from "../core/rule.js";
+import { diffLines, type DiffLine } from "./line-diff.js";
+
+/** The lines of one file's diff, by path. */
+type Diffs = ReadonlyMap<string, readonly DiffLine[]>;
+
+/** Each example as a short diff: what changes, what sets it apart from the other, and the keys above those. */
+export function exampleExcerpts({ examples }: RuleInfo): { bad: string[]; good: string[] } {
+  const [bad, good] = [diffsOf(examples.bad), diffsOf(examples.good)];
+  return { bad: excerptOf(bad, good), good: excerptOf(good, bad) };
+}
+
+function diffsOf(example: Example): Diffs {
+  const { base, head } = example();
+  const paths = new Set([...Object.keys(base), ...Object.keys(head)]);
+  return new Map([...paths].map((path) => [path, diffLines(linesOf(base[path]), linesOf(head[path]))]));
+}
+
+function linesOf(file: ExampleFiles[string] | undefined): string[] {
+  if (file === undefined) return [];
+  const options = { version: "1.1", aliasDuplicateObjects: false, lineWidth: 0 } as const;
+  const text = typeof file === "string" ? file : file.map((each) => stringify(each, options)).join("---\n");
+  return text.trimEnd().split("\n");
+}
+
+function excerptOf(diffs: Diffs, others: Diffs): string[] {
+  return [...diffs].flatMap(([path, lines]) => {
+    const wholeFile = lines.every(({ sign }) => sign === lines[0]?.sign) ? lines[0]?.sign : undefined;
+    const isNewOrGone = wholeFile === "+" || wholeFile === "-";
+    const telling = differencesFrom(others.get(path), lines, wholeFile === " ");
+    if (!isNewOrGone) lines.forEach(({ sign }, index) => sign !== " " && telling.add(index));
+    if (telling.size === 0 && !isNewOrGone) return [];
+    const shown = lines.length <= 6 ? new Set(lines.keys()) : withContext(lines, telling);
+    const state = { "+": " (new)", "-": " (deleted)", " ": " (unchanged)", "": "" }[wholeFile ?? ""];
+    const body = lines.filter((_, index) => shown.has(index)).map(({ sign, text }) => `${sign} ${text}`);
+    return [`# ${path}${state}`, ...body];
+  });
+}
+
+/** Where a file's lines are not those of the same file in the other example. */
+function differencesFrom(
+  other: readonly DiffLine[] | undefined,
+  own: readonly DiffLine[],
+  isUnchanged: boolean,
+): Set<number> {
+  if (!other) return new Set(isUnchanged ? own.keys() : []);
+  const textsOf = (lines: readonly DiffLine[]): string[] => lines.map(({ text }) => text);
+  const differing = new Set<number>();
+  let index = 0;
+  for (const { sign, text } of diffLines(textsOf(other), textsOf(own))) {
+    if (sign === "+") differing.add(index);
+    // For a line that only the other has, show the key under which it is missing.
+    if (sign === "-") differing.add(parentOf(own, index, depthOf(text)) ?? 0);
+    else index += 1;
+  }
+  return differing;
+}
+
+function withContext(lines: readonly DiffLine[], telling: ReadonlySet<number>): Set<number> {
+  const shown = new Set(lines.flatMap(({ text }, index) => (/^(kind:|---)/.test(text) ? [index] : [])));
+  for (const start of telling) {
+    for (let index: number | undefined = start; index !== undefined;) {
+      shown.add(index);
+      index = parentOf(lines, index, depthOf(lines[index]?.text ?? ""));
+    }
+  }
+  return shown;
+}
+
+function parentOf(lines: readonly DiffLine[], below: number, depth: number): number | undefined {
+  const index = lines.slice(0, below).findLastIndex(({ text }) => depthOf(text) < depth);
+  return index < 0 ? undefined : index;
+}
+
+/** A list's dash counts as half a level, so that an item's first line is the parent of its other lines. */
+function depthOf(line: string): number {
+  const indent = line.length - line.trimStart().length;
+  return line.startsWith("- ", indent) ? indent + 1 : indent;
+}

@@ -1,0 +1,92 @@
+import { groupBy } from "../core/collections.js";
+import type { EtcdSummary, PlanChange, PlanEntry } from "../core/report.js";
+import { code, counted, listOf } from "../core/text.js";
+import { someOf } from "./wording.js";
+
+/** Clusters to which a change does the same thing. */
+export interface PlanGroup {
+  readonly action: Exclude<PlanEntry["action"], "none">;
+  readonly installer: string;
+  readonly clusters: readonly string[];
+  readonly changes: readonly PlanChange[];
+  readonly steps: readonly string[];
+}
+
+const KEY_FACTS = ["version", "members"];
+const ORDER = ["remove", "update", "create"] as const;
+
+/** Removals, updates, then new clusters. The rarest change comes first, so that a fleet cannot hide it. */
+export function planGroups(plan: readonly PlanEntry[]): PlanGroup[] {
+  return ORDER.flatMap((action) => {
+    const entries = plan.filter((entry) => entry.action === action);
+    // New clusters all differ in such things as a backup store, which would keep them from grouping.
+    const isShown = (fact: string): boolean =>
+      KEY_FACTS.includes(fact) || (action === "create" && entries.length <= 3);
+    const changesOf = (entry: PlanEntry): readonly PlanChange[] => {
+      if (action === "update") return entry.changes;
+      const [etcds, side] =
+        action === "create" ? [entry.after, "after" as const] : [entry.before, "before" as const];
+      return sharedFacts(etcds, side).filter(({ fact }) => isShown(fact));
+    };
+    const keyOf = (entry: PlanEntry): string =>
+      JSON.stringify([entry.installer, changesOf(entry), entry.steps]);
+    return [...groupBy(entries, keyOf).values()]
+      .sort((a, b) => a.length - b.length)
+      .map((alike) => {
+        const [first] = alike;
+        const clusters = alike.map((entry) => entry.cluster);
+        return {
+          action,
+          installer: first.installer,
+          clusters,
+          changes: changesOf(first),
+          steps: first.steps,
+        };
+      });
+  });
+}
+
+/** Each fact once, with the etcds that share it, as a change that has only the one side. */
+export function sharedFacts(etcds: readonly EtcdSummary[], side: "before" | "after"): PlanChange[] {
+  const facts = etcds.flatMap(({ name, facts }) =>
+    Object.entries(facts).map(([fact, value]) => ({ name, fact, value })),
+  );
+  return [...groupBy(facts, ({ fact }) => fact).values()]
+    .flatMap((ofFact) => [...groupBy(ofFact, ({ value }) => JSON.stringify(value)).values()])
+    .map((alike) => ({ etcds: alike.map(({ name }) => name), fact: alike[0].fact, [side]: alike[0].value }));
+}
+
+/** One sentence for a plan of several groups: what changes in how many clusters. */
+export function planTotals(groups: readonly PlanGroup[]): string {
+  const clustersIn = (some: readonly PlanGroup[]): string =>
+    counted(
+      some.reduce((sum, group) => sum + group.clusters.length, 0),
+      "cluster",
+    );
+  const totals = ORDER.flatMap((action) => {
+    const ofAction = groups.filter((group) => group.action === action);
+    if (ofAction.length === 0) return [];
+    if (action !== "update") return [`${clustersIn(ofAction)} ${action === "create" ? "new" : "removed"}`];
+    const facts = [...new Set(ofAction.flatMap((group) => group.changes.map(({ fact }) => fact)))];
+    const byFact = facts.map((fact) => {
+      const changing = ofAction.filter((group) => group.changes.some((change) => change.fact === fact));
+      return `${fact} in ${clustersIn(changing)}`;
+    });
+    return [`changes to ${byFact.length > 0 ? listOf(byFact) : clustersIn(ofAction)}`];
+  });
+  return `In all: ${totals.join("; ")}.`;
+}
+
+export function groupTitle({ clusters, installer, action }: PlanGroup): { who: string; what: string } {
+  const who = clusters.length === 1 ? code(clusters[0] ?? "") : counted(clusters.length, "cluster");
+  const verb = { create: ", new", remove: ", removed from the repository", update: "" }[action];
+  const names = clusters.length === 1 ? "" : `: ${someOf(clusters.map(code), 3)}`;
+  return { who, what: `(${installer}${verb})${names}` };
+}
+
+export function unchangedText(plan: readonly PlanEntry[]): string | undefined {
+  const names = plan.filter((entry) => entry.action === "none").map((entry) => code(entry.cluster));
+  if (names.length === 0) return undefined;
+  const noun = names.length < plan.length ? "other cluster" : "cluster";
+  return `etcd is unchanged in ${names.length <= 3 ? listOf(names) : counted(names.length, noun)}.`;
+}

@@ -1,0 +1,39 @@
+import type { Finding, Note, Report, Unchecked } from "../core/report.js";
+import type { RuleInfo } from "../core/rule.js";
+import { code, listOf } from "../core/text.js";
+
+// Sentences that several formats share. Like a finding's message, they are prose with `code spans`.
+
+export const UPSTREAM: Readonly<Record<RuleInfo["upstream"], string | undefined>> = {
+  refuses: "The installer refuses this.",
+  accepts: "The installer accepts this.",
+  "fails-later": "The installer accepts this, and it fails later.",
+  "not-applicable": undefined,
+};
+
+/** "a, b and c", or "a, b and 7 more". */
+export function someOf(items: readonly string[], most: number): string {
+  if (items.length <= most + 1) return listOf(items);
+  return listOf([...items.slice(0, most), `${(items.length - most).toLocaleString("en-US")} more`]);
+}
+
+/** The old and new value, unless the message has already given them. */
+export function valueChange({ from, to, message }: Finding): string | undefined {
+  if (from === undefined || to === undefined || from === to) return undefined;
+  if (message.includes(from) && message.includes(to)) return undefined;
+  return `${code(from)} → ${code(to)}`;
+}
+
+export function noteText({ text, clusters }: Note): string {
+  return clusters.length === 0 ? text : `${text} (${someOf(clusters.map(code), 3)})`;
+}
+
+export function gapText({ cluster, reason }: Unchecked): string {
+  return cluster ? `${code(cluster)}: ${reason}` : reason;
+}
+
+export function uncheckedConsequence({ policy }: Report): string {
+  return policy.unchecked === "fail"
+    ? "These fail the check, as the configuration says `unchecked: fail`."
+    : "These do not block the merge. Review them yourself.";
+}
