@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { cached } from "../core/collections.js";
+import type { FileEntry } from "../core/snapshot.js";
+import type { GitHubApi } from "./api.js";
+import type { Listing, ObjectCache } from "./object-cache.js";
+import { fullNameOf, objectId, type Repository } from "./repository.js";
+
+/** Keeps one pull request from spending an installation's hourly budget. */
+const MOST_REQUESTS = 2000;
+
+const treeEntry = z.object({
+  path: z.string(),
+  mode: z.string(),
+  type: z.enum(["blob", "tree", "commit"]),
+  sha: objectId,
+  size: z.number().optional(),
+});
+const treeShape = z.object({ truncated: z.boolean(), tree: z.array(treeEntry) });
+
+type TreeEntry = z.infer<typeof treeEntry>;
+
+/** Lists commits for one run. A tree that several of them share is fetched once. */
+export class TreeReader {
+  private readonly listings = new Map<string, Promise<Listing>>();
+  private requests = 0;
+
+  constructor(
+    private readonly api: GitHubApi,
+    private readonly repository: Repository,
+    private readonly cache: ObjectCache,
+  ) {}
+
+  /** Every file under a commit or a tree. */
+  list(sha: string): Promise<Listing> {
+    return cached(this.listings, sha, async () => {
+      const key = `${fullNameOf(this.repository)}@${sha}`;
+      const listing = this.cache.listings.get(key) ?? (await this.fetchListing(sha));
+      this.cache.listings.set(key, listing);
+      return listing;
+    });
+  }
+
+  private async fetchListing(sha: string): Promise<Listing> {
+    const whole = await this.fetchTree(sha, true);
+    if (!whole.truncated) return filesAmong(whole.tree);
+
+    const level = await this.fetchTree(sha, false);
+    if (level.truncated)
+      throw new Error(`The folder with tree ${sha} has more entries than GitHub will list`);
+    const files = filesAmong(level.tree);
+    const folders = level.tree.filter((entry) => entry.type === "tree");
+    const below = await Promise.all(
+      folders.map(async (folder) => [folder.path, await this.list(folder.sha)] as const),
+    );
+    for (const [folder, listing] of below) {
+      for (const [path, entry] of listing) files.set(`${folder}/${path}`, entry);
+    }
+    return files;
+  }
+
+  private fetchTree(sha: string, recursive: boolean): Promise<z.infer<typeof treeShape>> {
+    if (++this.requests > MOST_REQUESTS) {
+      throw new Error(`The repository is too large to list in ${MOST_REQUESTS} requests to GitHub`);
+    }
+    const { owner, repo } = this.repository;
+    return this.api.get(
+      "GET /repos/{owner}/{repo}/git/trees/{tree_sha}",
+      // Any value of `recursive`, even "false", switches it on.
+      { owner, repo, tree_sha: sha, ...(recursive && { recursive: "1" }) },
+      treeShape,
+      { retryNotFound: true },
+    );
+  }
+}
+
+function filesAmong(entries: readonly TreeEntry[]): Map<string, FileEntry> {
+  return new Map(
+    entries.filter((entry) => entry.type !== "tree").map((entry) => [entry.path, fileOf(entry)]),
+  );
+}
+
+function fileOf({ type, mode, sha, size }: TreeEntry): FileEntry {
+  if (type === "commit") return { id: sha, kind: "submodule" };
+  return { id: sha, kind: mode === "120000" ? "symlink" : "file", size };
+}
