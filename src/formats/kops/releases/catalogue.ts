@@ -1,0 +1,60 @@
+import data from "./catalogue.json" with { type: "json" };
+
+export interface Release {
+  readonly kops: string;
+  readonly date: string;
+  /** The Kubernetes minors that it runs, such as `1.31`. */
+  readonly kubernetes: { readonly oldest: string; readonly newest: string };
+  readonly defaultEtcd: readonly { readonly fromKubernetes: string; readonly etcd: string }[];
+  /** Exact versions, or a run of one minor's patches: `>=3.5.0 <=3.5.31`. */
+  readonly supportedEtcd: readonly string[];
+  readonly etcdClusterNames: readonly string[];
+  readonly customImage: boolean;
+}
+
+export interface Catalogue {
+  /** The date of the newest commit in the checkout that it was read from. */
+  readonly asOf: string;
+  /** Oldest first, by semantic version. */
+  readonly releases: readonly Release[];
+}
+
+/** Written by `npm run kops-releases`. A test holds it to its schema, so that no run has to. */
+export const catalogue: Catalogue = data;
+
+/** The second number of a version. */
+export function minorOf(version: string): number {
+  return Number(version.split(".")[1]);
+}
+
+export function runsKubernetes({ kubernetes }: Release, minor: number): boolean {
+  return minorOf(kubernetes.oldest) <= minor && minor <= minorOf(kubernetes.newest);
+}
+
+export function defaultEtcdOf({ defaultEtcd }: Release, kubernetesMinor: number): string | undefined {
+  const entry = defaultEtcd.findLast(({ fromKubernetes }) => minorOf(fromKubernetes) <= kubernetesMinor);
+  return (entry ?? defaultEtcd[0])?.etcd;
+}
+
+const expanded = new WeakMap<Release, readonly string[]>();
+
+/** Every etcd version that a release can run, oldest first. */
+export function carriedBy(release: Release): readonly string[] {
+  const versions = expanded.get(release) ?? release.supportedEtcd.flatMap(versionsIn);
+  expanded.set(release, versions);
+  return versions;
+}
+
+function versionsIn(entry: string): string[] {
+  const [, minor, last] = /^>=\S+ <=(\d+\.\d+)\.(\d+)$/.exec(entry) ?? [];
+  if (minor === undefined) return [entry];
+  return Array.from({ length: Number(last) + 1 }, (_, patch) => `${minor}.${patch}`);
+}
+
+export function latestCarried(release: Release, etcdMinor: number): string | undefined {
+  return carriedBy(release).findLast((version) => minorOf(version) === etcdMinor);
+}
+
+export function someRelease(test: (release: Release) => boolean): boolean {
+  return catalogue.releases.some(test);
+}
