@@ -13,6 +13,8 @@ export interface EtcdFlag {
   readonly value: Field<string>;
   /** The whole entry, so that a fix can remove it. */
   readonly at: Place;
+  /** What findings call it in place of `at.field`, where a spec has two spellings that must count as one. */
+  readonly field?: string;
 }
 
 /** What the `etcd/` rules know of one etcd cluster, whichever installer runs it. */

@@ -1,0 +1,103 @@
+import { Cursor } from "../core/cursor.js";
+import { renameKey, setValue, type TextEdit } from "../core/edit.js";
+import { absent, type Field, known, type Listing, type Place, unlessEmpty } from "../core/field.js";
+import type { EtcdFlag } from "./view.js";
+
+const VARIABLE_PREFIX = "ETCD_";
+
+/** The flags whose value an `etcd/` rule reads. */
+const JUDGED_VALUES: readonly string[] = [
+  "election-timeout",
+  "feature-gates",
+  "force-new-cluster",
+  "heartbeat-interval",
+  "initial-cluster",
+  "initial-cluster-state",
+  "quota-backend-bytes",
+  "unsafe-no-fsync",
+];
+
+/** A flag or variable as a spec writes it: an entry of a map, or a list item with `name` and `value`. */
+export interface FlagEntry {
+  readonly name: Field<string>;
+  readonly value: Field<string>;
+  readonly at: Place;
+  /** As in `EtcdFlag`. */
+  readonly field?: string;
+}
+
+/** `quota-backend-bytes` for `ETCD_QUOTA_BACKEND_BYTES`; undefined for a variable that etcd does not read. */
+export function flagOfVariable(variable: string): string | undefined {
+  if (!/^ETCD_[A-Z\d_]+$/.test(variable)) return undefined;
+  return variable.slice(VARIABLE_PREFIX.length).toLowerCase().replaceAll("_", "-");
+}
+
+/** A flag's name in the spelling of its kind of entry. */
+export function spelt(name: string, via: EtcdFlag["via"]): string {
+  return via === "flag" ? name : VARIABLE_PREFIX + name.toUpperCase().replaceAll("-", "_");
+}
+
+/**
+ * A view's flags. An unknown name leaves the listing open. A placeholder in a value that no rule reads is
+ * dropped, so that it is not reported as unchecked; `alsoJudged` names the values that the format's rules read.
+ */
+export function flagsFrom(
+  entries: Listing<FlagEntry>,
+  via: EtcdFlag["via"],
+  alsoJudged: readonly string[] = [],
+): Listing<EtcdFlag> {
+  const items = entries.items.flatMap((entry): EtcdFlag[] => {
+    if (entry.name.state !== "known") return [];
+    const written = entry.name.value;
+    const name = via === "flag" ? written : flagOfVariable(written);
+    if (name === undefined) return [];
+    const at = placeNamed(entry.value.at, entry.field);
+    const isJudged = JUDGED_VALUES.includes(name) || alsoJudged.includes(name);
+    const value = entry.value.state === "unknown" && !isJudged ? absent(at) : { ...entry.value, at };
+    return [{ name, written, via, value, at: entry.at, field: entry.field }];
+  });
+  const unnamed = entries.items.map((entry) => entry.name).find((name) => name.state === "unknown");
+  return { items, count: entries.count.state === "unknown" ? entries.count : (unnamed ?? entries.count) };
+}
+
+/** The entries that take effect: the last of each name and kind. etcd takes an empty variable for an unset one. */
+export function effectiveFlags(flags: Listing<EtcdFlag>): EtcdFlag[] {
+  const last = new Map(flags.items.map((flag) => [`${flag.via} ${flag.name}`, flag]));
+  return [...last.values()].filter(
+    (flag) => flag.via === "flag" || unlessEmpty(flag.value).state !== "absent",
+  );
+}
+
+/** The entry that decides a setting. A flag goes before a variable. */
+export function findFlag(flags: Listing<EtcdFlag>, name: string): EtcdFlag | undefined {
+  const named = effectiveFlags({ ...flags, items: flags.items.filter((flag) => flag.name === name) });
+  return named.find((flag) => flag.via === "flag") ?? named[0];
+}
+
+/** A setting's text. It is absent only where the listing is whole, and a flag with no value is empty. */
+export function flagValue(flags: Listing<EtcdFlag>, name: string): Field<string> {
+  const value = findFlag(flags, name)?.value;
+  if (value) return value.state === "absent" ? known("", value.at) : value;
+  return flags.count.state === "unknown" ? flags.count : absent(flags.count.at);
+}
+
+/** Where a finding about a flag's name points. */
+export function placeOfName({ at, field }: EtcdFlag): Place {
+  if (!(at instanceof Cursor)) return placeNamed(at, field);
+  return placeNamed(at.entry ? at.keyPlace : at.get("name"), field ?? at.field);
+}
+
+export function renameFlag({ at, via }: EtcdFlag, name: string): TextEdit[] {
+  if (!(at instanceof Cursor)) return [];
+  return at.entry ? renameKey(at, spelt(name, via)) : setValue(at.get("name"), spelt(name, via));
+}
+
+export function setFlag({ at }: EtcdFlag, value: string): TextEdit[] {
+  return at instanceof Cursor ? setValue(at.entry ? at : at.get("value"), value) : [];
+}
+
+/** The same position under another field name, which is what tells one finding from another. */
+export function placeNamed(at: Place, field: string | undefined): Place {
+  if (field === undefined) return at;
+  return { path: at.path, line: at.line, column: at.column, endColumn: at.endColumn, field };
+}
