@@ -25,6 +25,11 @@ export function groupAcrossClusters(findings: readonly Finding[]): FindingGroup[
   });
 }
 
+/** The findings of each cluster in each file. */
+export function placesOf(group: FindingGroup): FindingGroup[] {
+  return [...groupBy(group, ({ path, cluster }) => JSON.stringify([path, cluster])).values()];
+}
+
 /** The edits that clear a group's findings, each once, in the order of their lines. */
 export function fixOf(group: readonly Finding[]): LineEdit[] {
   const edits = group.flatMap((finding) => finding.fix ?? []);

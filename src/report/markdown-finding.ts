@@ -1,9 +1,9 @@
-import { groupBy, uniqueBy } from "../core/collections.js";
+import { uniqueBy } from "../core/collections.js";
 import type { Finding } from "../core/report.js";
 import type { Severity } from "../core/rule.js";
 import { code, codeSpan, counted } from "../core/text.js";
 import { fixDiff } from "./fix-diff.js";
-import { fixOf, type FindingGroup } from "./groups.js";
+import { fixOf, placesOf, type FindingGroup } from "./groups.js";
 import { inert } from "./inert.js";
 import { fenced, folded, locationLink, numbered, paragraphs, type LinkTo } from "./markdown-blocks.js";
 import { someOf, UPSTREAM, valueChange } from "./wording.js";
@@ -46,11 +46,6 @@ export function renderFindingGroup(group: FindingGroup, options: FindingOptions 
     showFix ? fixBlock(places[0] ?? group, places.length) : undefined,
     [UPSTREAM[upstream], more].filter(Boolean).join(" "),
   );
-}
-
-/** The findings of each cluster in each file. */
-export function placesOf(group: FindingGroup): FindingGroup[] {
-  return [...groupBy(group, ({ path, cluster }) => JSON.stringify([path, cluster])).values()];
 }
 
 /** "`prod` at `cluster.yaml:18` (`main`) and line 25 (`events`)". */

@@ -33,6 +33,13 @@ export function piecesOf(prose: string): Piece[] {
   return pieces.filter((piece) => piece.text !== "");
 }
 
+/** Prose without the backticks of its code spans. */
+export function unquoted(prose: string): string {
+  return piecesOf(prose)
+    .map((piece) => piece.text)
+    .join("");
+}
+
 function unpadded(content: string): string {
   const isPadded = content.startsWith(" ") && content.endsWith(" ") && content.trim() !== "";
   return isPadded ? content.slice(1, -1) : content;

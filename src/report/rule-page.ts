@@ -1,8 +1,8 @@
 import type { RuleInfo } from "../core/rule.js";
 import { codeSpan } from "../core/text.js";
 import { exampleExcerpts } from "./example-excerpt.js";
-import { inert } from "./inert.js";
-import { fenced, paragraphs } from "./markdown-blocks.js";
+import { inert, inertCell } from "./inert.js";
+import { fenced, paragraphs, table } from "./markdown-blocks.js";
 import { SEVERITY_LABELS } from "./markdown-finding.js";
 import { UPSTREAM } from "./wording.js";
 
@@ -20,4 +20,15 @@ export function renderRuleMarkdown(rule: RuleInfo): string {
     example("Not reported", good),
     rule.source && `[Source](${rule.source})`,
   );
+}
+
+/** A row for each rule. With `linkOf`, its id is a link. */
+export function renderRuleTable(rules: readonly RuleInfo[], linkOf?: (ruleId: string) => string): string {
+  const rows = rules.map(({ id, severity, upstream, summary }) => [
+    linkOf ? `[${codeSpan(id)}](${linkOf(id)})` : codeSpan(id),
+    severity,
+    upstream === "not-applicable" ? "" : upstream.replace("-", " "),
+    inertCell(summary),
+  ]);
+  return table(["Rule", "Severity", "The installer", "What must hold"], rows);
 }

@@ -37,3 +37,15 @@ export function uncheckedConsequence({ policy }: Report): string {
     ? "These fail the check, as the configuration says `unchecked: fail`."
     : "These do not block the merge. Review them yourself.";
 }
+
+/** All that a finding says, as plain lines, for an annotation. */
+export function findingLines(finding: Finding): string[] {
+  const { cluster, message, upstream, remedy, steps = [] } = finding;
+  return [
+    cluster === "" ? message : `${code(cluster)}: ${message}`,
+    valueChange(finding),
+    UPSTREAM[upstream],
+    remedy,
+    ...steps.map((step, index) => `${index + 1}. ${step}`),
+  ].filter((line) => line !== undefined);
+}

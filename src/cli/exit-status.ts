@@ -1,0 +1,3 @@
+export const PASSED = 0;
+export const BLOCKED = 1;
+export const FAILED_TO_RUN = 2;

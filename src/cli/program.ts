@@ -1,0 +1,98 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import type { Report } from "../core/report.js";
+import type { AuditOptions } from "./commands/audit.js";
+import type { CheckOptions } from "./commands/check.js";
+import { FAILED_TO_RUN, PASSED } from "./exit-status.js";
+import { FORMATS, printReport, type Format } from "./output.js";
+import { printError } from "./terminal.js";
+import { VERSION } from "./version.js";
+
+const SUMMARY = ["--summary <file>", "also add the report to this file, as Markdown"] as const;
+
+/** Runs the command that the arguments name, and gives its exit status. */
+export async function run(argv: readonly string[]): Promise<number> {
+  let status = PASSED;
+  try {
+    await createProgram((result) => (status = result)).parseAsync(argv);
+    return status;
+  } catch (error) {
+    // Commander has printed its own message, or the help that was asked for.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? PASSED : FAILED_TO_RUN;
+    printError(error);
+    return FAILED_TO_RUN;
+  }
+}
+
+/** Each command is imported only when it runs, so that none pays for what another needs. */
+function createProgram(finish: (status: number) => void): Command {
+  const program = new Command("etcd-validate")
+    .description("Works out what a change to a cluster spec does to etcd, and blocks it if that is unsafe.")
+    .version(VERSION)
+    .addOption(new Option("--format <format>", "how to print the result").choices(FORMATS).default("text"))
+    .addHelpText(
+      "afterAll",
+      "\nExit status: 0 the change may merge, 1 it is blocked, 2 the command could not run.",
+    )
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, "")) })
+    .exitOverride();
+  const format = (): Format => program.opts<{ format: Format }>().format;
+  const show = async (report: Report, { summary }: { summary?: string }): Promise<void> =>
+    finish(await printReport(report, { format: format(), summary }));
+
+  program
+    .command("check")
+    .description("judge merging the working tree, the index or a commit into a branch")
+    .option("--base <ref>", "the branch to merge into (default: the default branch)")
+    .option("--head <ref>", "judge this commit (default: the working tree)")
+    .addOption(new Option("--staged", "judge the index").conflicts("head"))
+    .option("--render <command>", "run this in a copy of each side, and judge what it prints")
+    .option("--render-path <path>", "the path that rendered output counts as (default: rendered.yaml)")
+    .option(...SUMMARY)
+    .action(async (options: CheckOptions & { summary?: string }) => {
+      const { check } = await import("./commands/check.js");
+      await show(await check(options), options);
+    });
+
+  program
+    .command("diff")
+    .description("judge the change between two files, or two folders that are each a repository's root")
+    .argument("<old>", "the file or folder before the change")
+    .argument("<new>", "the file or folder after it")
+    .option(...SUMMARY)
+    .action(async (before: string, after: string, options: { summary?: string }) => {
+      const { diff } = await import("./commands/diff.js");
+      await show(await diff(before, after), options);
+    });
+
+  program
+    .command("audit")
+    .description("list every cluster with its etcd and standing problems, or replay past commits")
+    .option("--head <ref>", "the commit to list or replay up to (default: the working tree, or HEAD)")
+    .option("--history", "show which past commits would have been blocked")
+    .addOption(
+      new Option("--max-count <number>", "replay only the latest commits")
+        .argParser(wholeNumber)
+        .implies({ history: true }),
+    )
+    .action(async (options: AuditOptions) => {
+      const { runAudit } = await import("./commands/audit.js");
+      await runAudit(options, format());
+    });
+
+  program
+    .command("rules")
+    .description("list the rules, or explain one")
+    .argument("[id]", "a rule, such as kops/image-immutable, or a family, such as kops")
+    .action(async (id: string | undefined) => {
+      const { runRules } = await import("./commands/rules.js");
+      runRules(id, format());
+    });
+
+  return program;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}

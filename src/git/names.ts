@@ -1,0 +1,15 @@
+// A file's name is bytes. A "raw" name holds one character for each byte, so that any name can be opened.
+
+export function decodeName(raw: string): string {
+  return /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
+}
+
+export function diskPath(root: string, raw: string): Buffer {
+  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(raw, "latin1")]);
+}
+
+/** As git reads a name from a line of its input. */
+export function quotedName(raw: string): string {
+  const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  return `"${raw.replace(/[^ -~]|["\\]/g, octal)}"`;
+}
