@@ -1,0 +1,123 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { deflateSync } from "node:zlib";
+
+export interface TreeEntry {
+  readonly mode: "100644" | "120000" | "160000" | "40000";
+  readonly sha: string;
+}
+
+export type Tree = ReadonlyMap<string, TreeEntry>;
+
+export interface Commit {
+  readonly sha: string;
+  readonly tree: string;
+  readonly parents: readonly string[];
+  readonly message: string;
+  /** Later commits have higher numbers. */
+  readonly serial: number;
+}
+
+/** Keeps the user's own git configuration out of the results. */
+export const gitEnvironment = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_GLOBAL: "/dev/null",
+};
+
+const FIRST_COMMIT_TIME = 1_700_000_000;
+
+/**
+ * A real bare repository. Objects are written straight to it and kept in memory too, so that neither a commit
+ * nor a request starts a process.
+ */
+export class GitStore {
+  readonly blobs = new Map<string, Buffer>();
+  readonly trees = new Map<string, Tree>();
+  readonly commits = new Map<string, Commit>();
+  readonly refs = new Map<string, string>();
+  private readonly written = new Set<string>();
+
+  constructor(readonly directory: string) {
+    const init = ["init", "--quiet", "--bare", "--template=", "--initial-branch=main", directory];
+    execFileSync("git", init, { env: gitEnvironment });
+  }
+
+  writeBlob(content: Buffer): string {
+    const sha = this.writeObject("blob", content);
+    this.blobs.set(sha, content);
+    return sha;
+  }
+
+  writeTree(tree: Tree): string {
+    // Git sorts a folder as if its name ended in a slash.
+    const records = [...tree]
+      .map(([name, { mode, sha }]) => ({
+        key: Buffer.from(mode === "40000" ? `${name}/` : name),
+        bytes: Buffer.concat([Buffer.from(`${mode} ${name}\0`), Buffer.from(sha, "hex")]),
+      }))
+      .sort((a, b) => Buffer.compare(a.key, b.key));
+    const sha = this.writeObject("tree", Buffer.concat(records.map(({ bytes }) => bytes)));
+    this.trees.set(sha, tree);
+    return sha;
+  }
+
+  writeCommit(tree: string, parents: readonly string[], message: string): string {
+    const serial = this.commits.size;
+    const signature = `Stand-in <stand-in@example.com> ${FIRST_COMMIT_TIME + serial} +0000`;
+    const lines = [`tree ${tree}`, ...parents.map((parent) => `parent ${parent}`)];
+    const text = [...lines, `author ${signature}`, `committer ${signature}`, "", message, ""].join("\n");
+    const sha = this.writeObject("commit", Buffer.from(text));
+    this.commits.set(sha, { sha, tree, parents, message, serial });
+    return sha;
+  }
+
+  setRef(ref: string, sha: string): void {
+    this.refs.set(ref, sha);
+    this.writeFile(ref, `${sha}\n`);
+  }
+
+  commit(sha: string): Commit {
+    const commit = this.commits.get(sha);
+    if (!commit) throw new Error(`No commit ${sha}`);
+    return commit;
+  }
+
+  /** A commit and everything that it descends from, newest first. */
+  history(sha: string): Commit[] {
+    const seen = new Set([this.commit(sha)]);
+    for (const commit of seen) for (const parent of commit.parents) seen.add(this.commit(parent));
+    return [...seen].sort((a, b) => b.serial - a.serial);
+  }
+
+  mergeBase(first: string, second: string): string | undefined {
+    const reachable = new Set(this.history(first));
+    return this.history(second).find((commit) => reachable.has(commit))?.sha;
+  }
+
+  /** The commits of `head` that `base` lacks, oldest first. */
+  commitsBetween(base: string, head: string): Commit[] {
+    const known = new Set(this.history(base));
+    return this.history(head)
+      .filter((commit) => !known.has(commit))
+      .reverse();
+  }
+
+  private writeObject(type: string, content: Buffer): string {
+    const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
+    const sha = createHash("sha1").update(object).digest("hex");
+    if (!this.written.has(sha)) {
+      this.writeFile(join("objects", sha.slice(0, 2), sha.slice(2)), deflateSync(object, { level: 1 }));
+      this.written.add(sha);
+    }
+    return sha;
+  }
+
+  private writeFile(path: string, content: string | Buffer): void {
+    const file = join(this.directory, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+  }
+}

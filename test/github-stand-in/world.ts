@@ -1,0 +1,82 @@
+import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { Installation } from "./installation.js";
+import type { Permissions } from "./records.js";
+import type { Repository } from "./repository.js";
+import { Webhooks } from "./webhooks.js";
+
+export interface Settings {
+  /** Added to every answer. */
+  latencyMs: number;
+  /** A recursive tree with more entries than this is truncated. */
+  treeLimit: number;
+  /** Whether there is a GraphQL endpoint. */
+  graphql: boolean;
+}
+
+export interface RegisteredApp {
+  readonly id: number;
+  readonly slug: string;
+  readonly bot: { readonly login: string };
+  readonly permissions: Permissions;
+  readonly events: readonly string[];
+  readonly privateKey: string;
+  readonly webhookSecret: string;
+}
+
+let privateKey: string | undefined;
+
+/** Registers the App from its own manifest, so that it gets only the permissions and events that it asks for. */
+function registerApp(permissions?: Permissions): RegisteredApp {
+  const manifest = parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8")) as {
+    default_permissions: Permissions;
+    default_events: string[];
+  };
+  privateKey ??= generateKeyPairSync("rsa", { modulusLength: 2048 })
+    .privateKey.export({ type: "pkcs1", format: "pem" })
+    .toString();
+  return {
+    id: 4242,
+    slug: "etcd-validate",
+    bot: { login: "etcd-validate[bot]" },
+    permissions: { ...manifest.default_permissions, ...permissions },
+    events: manifest.default_events,
+    privateKey,
+    webhookSecret: randomBytes(16).toString("hex"),
+  };
+}
+
+/** Everything that the stand-in knows. */
+export class World {
+  readonly app: RegisteredApp;
+  readonly webhooks: Webhooks;
+  readonly installations: Installation[] = [];
+  /** By full name in lower case. */
+  readonly repositories = new Map<string, Repository>();
+  readonly personalTokens = new Map<string, Permissions>();
+  /** Where the stand-in listens. */
+  url = "";
+  // Real ids have outgrown 32 bits.
+  private lastId = 5_000_000_000;
+
+  constructor(
+    readonly settings: Settings,
+    permissions?: Permissions,
+  ) {
+    this.app = registerApp(permissions);
+    this.webhooks = new Webhooks(this.app);
+  }
+
+  nextId(): number {
+    return ++this.lastId;
+  }
+
+  installationOn(account: string): Installation {
+    const found = this.installations.find((each) => each.account === account && !each.removed);
+    if (found) return found;
+    const installation = new Installation(this, account);
+    this.installations.push(installation);
+    return installation;
+  }
+}
