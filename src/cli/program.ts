@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import type { Report } from "../core/report.js";
 import type { AuditOptions } from "./commands/audit.js";
 import type { CheckOptions } from "./commands/check.js";
+import type { DoctorOptions } from "./commands/doctor.js";
 import { FAILED_TO_RUN, PASSED } from "./exit-status.js";
 import { FORMATS, printReport, type Format } from "./output.js";
 import { printError } from "./terminal.js";
@@ -81,12 +82,33 @@ function createProgram(finish: (status: number) => void): Command {
     });
 
   program
+    .command("pr")
+    .description("judge a pull request through GitHub's API, with GITHUB_TOKEN; writes nothing")
+    .argument("<url>", "such as https://github.com/OWNER/REPO/pull/1")
+    .option(...SUMMARY)
+    .action(async (url: string, options: { summary?: string }) => {
+      const { judgePullRequestUrl } = await import("./commands/pr.js");
+      await show(await judgePullRequestUrl(url), options);
+    });
+
+  program
     .command("rules")
     .description("list the rules, or explain one")
     .argument("[id]", "a rule, such as kops/image-immutable, or a family, such as kops")
     .action(async (id: string | undefined) => {
       const { runRules } = await import("./commands/rules.js");
       runRules(id, format());
+    });
+
+  program
+    .command("doctor")
+    .description("report whether the check really guards a branch, and print the ruleset to add")
+    .argument("<repository>", "OWNER/REPO")
+    .option("--branch <name>", "the branch to look at (default: the default branch)")
+    .option("--app-id <id>", "the App that the check should be pinned to", wholeNumber)
+    .action(async (repository: string, options: DoctorOptions) => {
+      const { runDoctor } = await import("./commands/doctor.js");
+      finish(await runDoctor(repository, { ...options, format: format() }));
     });
 
   return program;

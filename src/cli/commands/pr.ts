@@ -1,0 +1,33 @@
+import { z } from "zod";
+import type { Report } from "../../core/report.js";
+import { code } from "../../core/text.js";
+import { parsePullRequestUrl } from "../../github/host.js";
+import { judgePullRequest } from "../../github/judge.js";
+import { objectId } from "../../github/repository.js";
+import { createTokenApi, explainRefusal } from "../../github/token-api.js";
+
+const pullShape = z.object({
+  state: z.string(),
+  head: z.object({ sha: objectId }),
+  base: z.object({ ref: z.string(), sha: objectId }),
+});
+
+/** Judges a pull request as the App would, before any override. It only reads. */
+export async function judgePullRequestUrl(url: string): Promise<Report> {
+  const { host, owner, repo, number } = parsePullRequestUrl(url, process.env);
+  const token = process.env.GITHUB_TOKEN;
+  const api = createTokenApi(host, token);
+  const { state, head, base } = await api
+    .get("GET /repos/{owner}/{repo}/pulls/{pull_number}", { owner, repo, pull_number: number }, pullShape)
+    .catch((error: unknown) => {
+      throw explainRefusal(error, `${owner}/${repo}#${number}`, token);
+    });
+
+  // The branch already holds a merged pull request, so against the live tip it would always pass.
+  const targetSha = state === "open" ? undefined : base.sha;
+  const proposal = { baseRef: base.ref, headSha: head.sha };
+  const { report } = await judgePullRequest(api, { owner, repo }, proposal, { targetSha });
+  if (targetSha === undefined) return report;
+  const text = `This pull request is closed, so it was judged against ${code(base.ref)} as it was at ${code(targetSha.slice(0, 7))}.`;
+  return { ...report, notes: [...report.notes, { text, clusters: [] }] };
+}

@@ -1,0 +1,2 @@
+/** Branch rules name the check, so this can never change. */
+export const CHECK_NAME = "etcd-validate";

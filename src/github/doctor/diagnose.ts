@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Policy } from "../../core/report.js";
+import { configProblems, policyOf } from "../../engine/configuration.js";
+import type { GitHubApi } from "../api.js";
+import { CHECK_NAME } from "../check-name.js";
+import { fullNameOf, type Repository } from "../repository.js";
+import { snapshotsOf } from "../snapshot.js";
+import { type Known, readProtection } from "./protection.js";
+
+export interface Diagnosis {
+  readonly repository: string;
+  readonly branch: string;
+  /** The check is required, from no other App than the one named, and the configuration is valid. */
+  readonly ok: boolean;
+  readonly required: Known;
+  /** Whether only the App may satisfy the check. With no App named, any one will do. */
+  readonly pinned: Known;
+  readonly pinnedTo: readonly number[];
+  readonly upToDate: Known;
+  readonly mergeQueue: Known;
+  readonly configuration: {
+    readonly state: "absent" | "valid" | "invalid";
+    readonly mode: Policy["mode"];
+    readonly problems: readonly { readonly path: string; readonly line: number; readonly message: string }[];
+  };
+  /** The ruleset to add, in the form that GitHub imports. Null when nothing is missing. */
+  readonly ruleset: object | null;
+}
+
+export async function defaultBranchOf(api: GitHubApi, repository: Repository): Promise<string> {
+  const shape = z.object({ default_branch: z.string() });
+  return (await api.get("GET /repos/{owner}/{repo}", { ...repository }, shape)).default_branch;
+}
+
+export async function diagnose(
+  api: GitHubApi,
+  repository: Repository,
+  { branch, appId }: { readonly branch: string; readonly appId?: number },
+): Promise<Diagnosis> {
+  const { tip, requiredChecks, isComplete, upToDate, mergeQueue } = await readProtection(
+    api,
+    repository,
+    branch,
+  );
+  const snapshot = snapshotsOf(api, repository)(tip);
+  const [problems, { mode }] = await Promise.all([configProblems(snapshot), policyOf(snapshot)]);
+
+  const ours = requiredChecks.filter(({ name }) => name === CHECK_NAME);
+  const pinnedTo = [...new Set(ours.flatMap((check) => check.appId ?? []))];
+  const notFound = isComplete ? false : null;
+  const required = ours.length > 0 || notFound;
+  const pinned = pinnedTo.length > 0 ? pinnedTo.every((id) => id === (appId ?? id)) : notFound;
+  const pinnedElsewhere = pinnedTo.length > 0 && !pinned;
+  return {
+    repository: fullNameOf(repository),
+    branch,
+    ok: required === true && !pinnedElsewhere && !problems?.length,
+    required,
+    pinned,
+    pinnedTo,
+    upToDate,
+    mergeQueue,
+    configuration: {
+      state: !problems ? "absent" : problems.length > 0 ? "invalid" : "valid",
+      mode,
+      problems: problems ?? [],
+    },
+    ruleset:
+      pinned && (upToDate || mergeQueue) ? null : rulesetFor(branch, appId ?? pinnedTo[0], !mergeQueue),
+  };
+}
+
+function rulesetFor(branch: string, appId: number | undefined, upToDate: boolean): object {
+  return {
+    name: CHECK_NAME,
+    target: "branch",
+    enforcement: "active",
+    conditions: { ref_name: { include: [`refs/heads/${branch}`], exclude: [] } },
+    rules: [
+      {
+        type: "required_status_checks",
+        parameters: {
+          strict_required_status_checks_policy: upToDate,
+          required_status_checks: [{ context: CHECK_NAME, integration_id: appId }],
+        },
+      },
+    ],
+  };
+}
