@@ -24,3 +24,14 @@ export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () =>
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as Value;
 }
+
+/** Binary search: the first index that passes, or the length. No item may pass before one that fails. */
+export function firstIndexWhere<T>(sorted: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(sorted[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

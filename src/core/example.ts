@@ -2,7 +2,12 @@
 export type ExampleFiles = Readonly<Record<string, string | readonly object[]>>;
 
 /** Built only when asked for, so that rules cost nothing to load. */
-export type Example = () => { readonly base: ExampleFiles; readonly head: ExampleFiles };
+export type Example = () => {
+  readonly base: ExampleFiles;
+  readonly head: ExampleFiles;
+  /** Where the head branched off, if the base has moved on since. */
+  readonly ancestor?: ExampleFiles;
+};
 
 /**
  * Values by dotted path: `spec.replicas`, `spec.etcdClusters.0.name`, or `*` for every item of a list. A

@@ -1,4 +1,4 @@
-import { groupBy } from "./collections.js";
+import { firstIndexWhere, groupBy } from "./collections.js";
 import { folderOf } from "./paths.js";
 
 /** The paths of one or more revisions, indexed on first use so that a look-up costs no scan. */
@@ -27,16 +27,9 @@ export class FileTree {
     const sorted = (this.sortedCandidates ??= [...this.paths].filter(this.maybeSpec).sort());
     if (folder === "") return sorted;
     // "0" is the character after "/", so these two bound the folder's contents.
-    return sorted.slice(firstNotBelow(sorted, `${folder}/`), firstNotBelow(sorted, `${folder}0`));
+    const [start, end] = [`${folder}/`, `${folder}0`].map((bound) =>
+      firstIndexWhere(sorted, (path) => path >= bound),
+    );
+    return sorted.slice(start, end);
   }
-}
-
-function firstNotBelow(sorted: readonly string[], bound: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? "") < bound) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -19,6 +19,8 @@ export interface Scope {
   readonly base: Side;
   readonly head: Side;
   readonly tree: FileTree;
+  /** Whether a file was looked into already, so that a search can widen step by step. */
+  hasRead(path: string): boolean;
 }
 
 /** A cluster, or another object that rules judge, on one side. */

@@ -16,3 +16,22 @@ export interface Snapshot {
    */
   read(paths: readonly string[]): Promise<ReadonlyMap<string, Uint8Array>>;
 }
+
+export function isSameEntry(one: FileEntry | undefined, other: FileEntry | undefined): boolean {
+  return one?.id === other?.id && one?.kind === other?.kind;
+}
+
+/** The paths that were added, changed or removed. */
+export function changedPaths(
+  before: ReadonlyMap<string, FileEntry>,
+  after: ReadonlyMap<string, FileEntry>,
+): string[] {
+  const paths: string[] = [];
+  before.forEach((entry, path) => {
+    if (!isSameEntry(entry, after.get(path))) paths.push(path);
+  });
+  after.forEach((_, path) => {
+    if (!before.has(path)) paths.push(path);
+  });
+  return paths;
+}

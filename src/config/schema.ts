@@ -1,0 +1,98 @@
+import * as z from "zod/mini";
+
+const CONFIG_FORMAT_VERSION = 1;
+
+const described = <Schema extends z.ZodMiniType>(
+  description: string,
+  schema: Schema,
+): z.ZodMiniOptional<Schema> => z.optional(schema.check(z.describe(description)));
+
+const oneOf = <const Choices extends readonly [string, ...string[]]>(
+  ...choices: Choices
+): z.ZodMiniEnum<{ [Choice in Choices[number]]: Choice }> =>
+  z.enum(choices, `must be one of ${choices.map((choice) => `\`${choice}\``).join(", ")}`);
+
+const listOf = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> =>
+  z.array(item, "must be a list");
+const text = (pattern: RegExp, error: string): z.ZodMiniString =>
+  z.string(error).check(z.regex(pattern, error));
+const flag = z.boolean("must be `true` or `false`");
+
+// A pattern with many wildcards takes very long to fail to match.
+const glob = text(
+  /^(?=.{1,300}$)[^*]*(\*+[^*]+){0,5}\**$/,
+  "must be a path pattern of up to 300 characters and 6 wildcards",
+);
+const paths = z
+  .array(glob, "must be a list of path patterns")
+  .check(z.minLength(1, "must list at least one pattern"));
+
+const etcdVersions = described(
+  "etcd versions that your kOps carries besides those in the bundled catalogue.",
+  listOf(text(/^v?3\.\d+\.\d+(-[\w.-]+)?$/, "must be a full etcd version, such as `3.6.14`")),
+);
+
+const severities = described(
+  "A severity for some rules, by id.",
+  z.record(z.string(), oneOf("error", "warning", "notice", "off"), "must be a map of rule ids"),
+);
+
+export const overridesSchema = z.strictObject(
+  {
+    role: described("The least role that may override.", oneOf("write", "maintain", "admin")),
+    allowAuthor: described("Whether a pull request's author may override on it.", flag),
+  },
+  "must be a map",
+);
+
+export const clusterSchema = z.strictObject(
+  {
+    paths: paths.check(z.describe("The specs that this entry is for.")),
+    kopsVersion: described(
+      "The kOps release in use. A bare minor means its newest known patch.",
+      text(/^v?\d+\.\d+(\.\d+(-[\w.]+)?)?$/, "must be a kOps release, such as `1.35.2` or `1.35`"),
+    ),
+    values: described(
+      "YAML, JSON, .env or .tfvars files that fill the template's placeholders. A later file wins.",
+      listOf(text(/^(?!(.*\/)?\.\.\/)[^*]+$/, "must be the path of one file, from the repository's root")),
+    ),
+    created: described("False while the cluster is in Git but not built yet.", flag),
+    extraEtcdVersions: etcdVersions,
+    rules: severities,
+  },
+  "must be a map",
+);
+
+export const configSchema = z.strictObject(
+  {
+    version: described(
+      "The format of this file.",
+      z.literal(
+        CONFIG_FORMAT_VERSION,
+        `must be ${CONFIG_FORMAT_VERSION}, the only format that this release reads`,
+      ),
+    ),
+    paths: described("Where specs may be.", paths),
+    ignore: described("Paths that are never read as specs.", listOf(glob)),
+    mode: described("With advisory, the check reports and never blocks.", oneOf("enforce", "advisory")),
+    unchecked: described("With fail, what could not be checked blocks the merge.", oneOf("neutral", "fail")),
+    rules: severities,
+    extraEtcdVersions: etcdVersions,
+    overrides: described("Who may accept a finding.", overridesSchema),
+    clusters: described("Settings for some specs. A later match wins.", listOf(clusterSchema)),
+  },
+  "must be a map",
+);
+
+export type WrittenConfig = z.infer<typeof configSchema>;
+
+export function jsonSchemaOf(ruleIds: readonly string[]): object {
+  const rules = { $ref: "#/definitions/rule" };
+  const schema = z.toJSONSchema(configSchema, {
+    target: "draft-7",
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.propertyNames) jsonSchema.propertyNames = rules;
+    },
+  });
+  return { ...schema, title: "etcd-validate configuration", definitions: { rule: { enum: ruleIds } } };
+}

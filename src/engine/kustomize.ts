@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { Cursor } from "../core/cursor.js";
+import { fileNameOf, folderOf, foldersAbove, inFolder } from "../core/paths.js";
+import { parseLiteral, wholeFile } from "../yaml/parse-file.js";
+import { attempt, ReadError } from "../yaml/read-error.js";
+import type { Loader } from "./loader.js";
+import type { Revision } from "./revision.js";
+import type { Workspace } from "./workspace.js";
+
+const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/** One item of a kustomization's patches. */
+export interface Patch {
+  readonly at: Cursor;
+  /** The file that holds it, or else its text. */
+  readonly file?: string;
+  readonly inline?: string;
+}
+
+export function isKustomization(path: string): boolean {
+  return NAMES.includes(fileNameOf(path));
+}
+
+export function objectsIn(path: string, text: string): Cursor[] {
+  const documents = attempt(() => parseLiteral(wholeFile(path, text)));
+  return documents instanceof ReadError
+    ? []
+    : documents.flatMap(({ root }) => (root instanceof ReadError ? [] : [Cursor.root(root)]));
+}
+
+export function patchesOf(revision: Revision, kustomization: string): Patch[] {
+  const text = revision.text(kustomization);
+  if (!text?.includes("patches")) return [];
+  return objectsIn(kustomization, text)
+    .flatMap((root) =>
+      ["patches", "patchesStrategicMerge", "patchesJson6902"].flatMap((key) => root.get(key).items().items),
+    )
+    .map((at) => {
+      const written = at.label() ?? at.get("path").label();
+      if (written === undefined || written.includes("\n"))
+        return { at, inline: written ?? at.get("patch").label() };
+      return { at, file: posix.join(folderOf(kustomization), written) };
+    });
+}
+
+/** Reads the kustomizations that may list a changed file or a spec, and marks the files that they list as patches. */
+export async function loadPatches(workspace: Workspace, loader: Loader): Promise<void> {
+  const { tree, specPaths, changed, base, head } = workspace;
+  const above = (path: string): string[] =>
+    foldersAbove(path).flatMap((folder) => NAMES.map((name) => inFolder(folder, name)));
+  // A patch may lie outside its kustomization's folder. That is worth reading them all only once a spec is at stake.
+  const candidates =
+    specPaths.size > 0
+      ? [...tree.paths].filter(isKustomization)
+      : [...changed].filter((path) => /\.(ya?ml|json)$|Kustomization$/.test(path)).flatMap(above);
+  const kustomizations = [...new Set(candidates)].filter((path) => tree.paths.has(path));
+  if (!(await loader.loadTexts(kustomizations))) return;
+  const targeted: string[] = [];
+  for (const revision of [base, head]) {
+    for (const { file, at } of kustomizations.flatMap((path) => patchesOf(revision, path))) {
+      if (file === undefined) continue;
+      revision.patches.add(file);
+      if (at.get("target", "kind").label() !== undefined && (changed.has(file) || changed.has(at.path)))
+        targeted.push(file);
+    }
+  }
+  await loader.loadTexts(targeted.filter((path) => tree.paths.has(path)));
+}

@@ -1,0 +1,62 @@
+import { cached } from "../../core/collections.js";
+import type { Finding, LineEdit, Report } from "../../core/report.js";
+import { isSameEntry } from "../../core/snapshot.js";
+import type { Revision } from "../revision.js";
+import { readTexts } from "../texts.js";
+import { type Hunk, hunksBetween, lineAfter } from "./merge-lines.js";
+import type { MergedSnapshot } from "./merged-snapshot.js";
+import type { Listed } from "./renames.js";
+
+/** Moves a report's lines from the merged text, which nobody can see, to the head's. */
+export async function relocate(
+  report: Report,
+  judged: Revision,
+  merged: MergedSnapshot,
+  head: Listed,
+): Promise<Report> {
+  const isShifted = (path: string): boolean =>
+    !isSameEntry(judged.setup.entries.get(path), head.entries.get(path));
+  const findings = [...report.findings, ...report.existing].filter(({ side }) => side !== "base");
+  const placed = [...findings, ...findings.flatMap(({ fix = [] }) => fix), ...report.unchecked];
+  const shifted = [...new Set(placed.map(({ path }) => path))].filter(isShifted);
+  const headTexts = await readTexts(
+    head.snapshot,
+    head.entries,
+    shifted.map((path) => merged.headPathOf(path)),
+  );
+
+  const hunks = new Map<string, Hunk[]>();
+  /** Undefined where only the target has the file. */
+  const locate = (path: string, line: number): { path: string; line: number; exact: boolean } | undefined => {
+    if (!isShifted(path)) return { path, line, exact: true };
+    const text = headTexts.get(merged.headPathOf(path));
+    if (typeof text !== "string") return undefined;
+    const between = cached(hunks, path, () => hunksBetween(judged.linesOf(path) ?? [], text.split("\n")));
+    return { path: merged.headPathOf(path), ...lineAfter(between, line) };
+  };
+  const moveEdit = (edit: LineEdit): LineEdit[] => {
+    const places = edit.before.map((_, row) => locate(edit.path, edit.line + row));
+    const [first] = places;
+    return first && places.every((place, row) => place?.exact && place.line === first.line + row)
+      ? [{ ...edit, path: first.path, line: first.line }]
+      : [];
+  };
+  const moveFinding = (finding: Finding): Finding => {
+    if (finding.side === "base") return finding;
+    const place = locate(finding.path, finding.line);
+    const edits = finding.fix?.flatMap(moveEdit);
+    const fix = edits?.length === finding.fix?.length ? edits : undefined;
+    if (!place) return { ...finding, side: "base", fix };
+    const unseen = place.exact ? {} : { column: undefined, endColumn: undefined, sourceLine: undefined };
+    return { ...finding, path: place.path, line: place.line, fix, ...unseen };
+  };
+  return {
+    ...report,
+    findings: report.findings.map(moveFinding),
+    existing: report.existing.map(moveFinding),
+    unchecked: report.unchecked.map((gap) => {
+      const place = gap.line === undefined ? undefined : locate(gap.path, gap.line);
+      return { ...gap, path: place?.path ?? gap.path, line: place?.line };
+    }),
+  };
+}

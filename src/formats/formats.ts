@@ -1,0 +1,3 @@
+import type { Format } from "../core/format.js";
+
+export const formats: readonly Format[] = [];

@@ -1,0 +1,52 @@
+import { LIMITS } from "./limits.js";
+import { overLimit } from "./read-error.js";
+
+/** Consecutive lines of a file. */
+export interface DocumentText {
+  readonly path: string;
+  readonly firstLine: number;
+  readonly lines: readonly string[];
+}
+
+/** Counts values across the documents of one file. */
+export class Budget {
+  spent = 0;
+
+  spend(values: number, line: number): void {
+    this.spent += values;
+    if (this.spent > LIMITS.values) throw overLimit("values", line);
+  }
+}
+
+/** The number of leading spaces. */
+export function indentOf(line: string, from = 0): number {
+  let column = from;
+  while (line.charCodeAt(column) === 32) column += 1;
+  return column;
+}
+
+export function hasContent(line: string): boolean {
+  return /^\s*[^\s#]/.test(line);
+}
+
+/** Cuts at document markers, as Kubernetes' tools do before they parse. Empty documents are left out. */
+export function splitDocuments({ path, firstLine, lines }: DocumentText): DocumentText[] {
+  const documents: DocumentText[] = [];
+  let current: string[] = [];
+  const finish = (end: number): void => {
+    if (current.some((line) => hasContent(line) && !/^%(YAML|TAG) /.test(line))) {
+      documents.push({ path, firstLine: firstLine + end - current.length, lines: current });
+    }
+    if (documents.length > LIMITS.documents) throw overLimit("documents", firstLine + end - current.length);
+    current = [];
+  };
+  lines.forEach((written, index) => {
+    // Files joined with `cat` keep a byte order mark in front of each part.
+    const line = written.startsWith("\ufeff") ? written.slice(1) : written;
+    const isMarker = (line.startsWith("---") || line.startsWith("...")) && /^\s?$/.test(line.charAt(3));
+    if (isMarker) finish(index);
+    current.push(isMarker ? `   ${line.slice(3)}` : line);
+  });
+  finish(lines.length);
+  return documents;
+}
