@@ -111,6 +111,14 @@ function createProgram(finish: (status: number) => void): Command {
       finish(await runDoctor(repository, { ...options, format: format() }));
     });
 
+  program
+    .command("serve")
+    .description("run the GitHub App, with its settings from the environment")
+    .action(async () => {
+      const { runServe } = await import("./commands/serve.js");
+      await runServe();
+    });
+
   return program;
 }
 

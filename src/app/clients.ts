@@ -1,0 +1,67 @@
+import { LRUCache } from "lru-cache";
+import type { Probot } from "probot";
+import { z } from "zod";
+import { createApi, type GitHubApi } from "../github/api.js";
+import type { Authored, Identity } from "../github/publish/target.js";
+import type { Quota } from "../github/rate-limit.js";
+import type { Metrics } from "./metrics.js";
+import type { Settings } from "./settings.js";
+
+const MOST_CLIENTS = 2000;
+
+/** GitHub's API, as the App itself and as each installation. */
+export interface Clients {
+  /** Without an installation, as the App. */
+  apiOf(installation?: number): Promise<GitHubApi>;
+  /** What GitHub last said of an installation's REST budget. */
+  quotaOf(installation: number): Quota | undefined;
+}
+
+export function createClients(probot: Probot, settings: Settings, metrics: Metrics): Clients {
+  const quotas = new LRUCache<number, Quota>({ max: MOST_CLIENTS });
+  const connect = async (id: number | undefined): Promise<GitHubApi> => {
+    const octokit = await probot.auth(id);
+    return createApi(octokit, {
+      timeoutMs: settings.REQUEST_TIMEOUT_MS,
+      backoffMs: settings.RETRY_BASE_MS,
+      refreshToken: id
+        ? () => octokit.auth({ type: "installation", installationId: id, refresh: true })
+        : undefined,
+      onRequest({ route, status, quota }) {
+        metrics.requests.inc({ route, status: status ?? "none" });
+        if (!quota || !id) return;
+        metrics.rateLimitLeft.set({ installation: id, resource: quota.resource }, quota.remaining);
+        if (quota.resource === "core") quotas.set(id, quota);
+      },
+    });
+  };
+  const apis = new LRUCache<number, Promise<GitHubApi>>({
+    max: MOST_CLIENTS,
+    memoMethod: (id) => connect(id),
+  });
+  return {
+    apiOf: (installation = 0) => apis.memo(installation),
+    quotaOf: (installation) => quotas.get(installation),
+  };
+}
+
+export function createIdentity(appId: number, clients: Clients): Identity {
+  let slug: string | undefined;
+  const lookUp = async (): Promise<string | undefined> => {
+    const app = (await clients.apiOf()).get("GET /app", {}, z.object({ slug: z.string() }));
+    return (await app.catch(() => undefined))?.slug;
+  };
+  return {
+    appId,
+    learn: (learned) => void (slug = learned),
+    async own<T extends Authored>(items: readonly T[]) {
+      // No person's name can end so.
+      const byBots = items.filter(({ user }) => user?.login.endsWith("[bot]"));
+      if (byBots.length === 0) return [];
+      const known = slug ?? (await lookUp());
+      slug ??= known;
+      // Without the name, taking another bot's copy of a marker for our own is better than posting twice.
+      return known === undefined ? byBots : byBots.filter(({ user }) => user?.login === `${known}[bot]`);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { code, codeSpan, nearestName } from "../../core/text.js";
+import { allRules, findRule } from "../../engine/rules.js";
+import { paragraphs, table } from "../../report/markdown-blocks.js";
+import { renderRuleMarkdown } from "../../report/rule-page.js";
+import type { Published } from "../jobs/publish-check.js";
+
+const MARKS = { success: "✅", neutral: "❔", failure: "❌" };
+
+export function helpText(): string {
+  const commands = [
+    ["", "Validate again, and answer with the result"],
+    [" explain RULE", "Say what a rule guards against"],
+    [" override RULE REASON", "Accept that rule's errors as last reported"],
+    [" override unchecked REASON", "Accept what could not be checked, where that blocks"],
+    [" revoke RULE", "Withdraw an override"],
+    [" help", "Show this"],
+  ] as const;
+  return paragraphs(
+    table(
+      ["Comment", "Effect"],
+      commands.map(([words, effect]) => [codeSpan(`/etcd-validate${words}`), effect]),
+    ),
+    "The author and anyone with write access can use these. `override` and `revoke` need the role that `overrides.role` sets, write by default.",
+  );
+}
+
+export function unknownCommandText(word: string): string {
+  return paragraphs(`There is no command ${code(word)}.`, helpText());
+}
+
+export function explanationOf(ruleId: string): string {
+  const rule = findRule(ruleId);
+  return rule ? renderRuleMarkdown(rule) : unknownRuleText(ruleId);
+}
+
+export function unknownRuleText(ruleId: string): string {
+  if (ruleId === "") return paragraphs("Name a rule, as the check shows it.", helpText());
+  const ids = allRules.map(({ id }) => id);
+  const nearest = nearestName(ruleId, ids);
+  return `There is no rule ${code(ruleId)}.${nearest ? ` The nearest is ${code(nearest.name)}.` : ""}`;
+}
+
+export function resultText(sha: string, published: Published | undefined): string {
+  const commit = codeSpan(sha.slice(0, 7));
+  if (!published)
+    return `This pull request has moved on from ${commit}. Its new head gets a check of its own.`;
+  const { conclusion, title, url } = published;
+  const check = url ? `[The check](${url})` : "The check";
+  return `${MARKS[conclusion]} **${title}** at ${commit}. ${check} has the details.`;
+}

@@ -1,0 +1,117 @@
+import { code, codeSpan, counted } from "../../core/text.js";
+import { canOverride } from "../../core/verdict.js";
+import { findRule } from "../../engine/rules.js";
+import { type CheckRun, listRuns } from "../../github/publish/check-runs.js";
+import { postReply, type ReplyDraft, rewriteReply, type Thread } from "../../github/publish/comments.js";
+import { type Ledger, ledgerOf, recordIn, sealedReply } from "../../github/publish/override-records.js";
+import type { Pull } from "../../github/publish/pulls.js";
+import { UNCHECKED } from "../../github/publish/shown.js";
+import { paragraphs } from "../../report/markdown-blocks.js";
+import { type Context, scopeOf, Setbacks } from "../context.js";
+import { policyAt, revocationsIn } from "../jobs/assess.js";
+import type { CommandJob } from "../queue/job.js";
+import { unknownRuleText } from "./answers.js";
+import { isAtLeast, type Role } from "./roles.js";
+import type { Command } from "./syntax.js";
+
+export interface OverrideRequest {
+  readonly command: Extract<Command, { name: "override" | "revoke" }>;
+  readonly comment: CommandJob["comment"];
+  readonly role: Role | undefined;
+  readonly pull: Pull;
+  readonly thread: Thread;
+}
+
+/** Answers `override` or `revoke`. The answer to one that is granted is its record. */
+export async function answerOverride(context: Context, request: OverrideRequest): Promise<void> {
+  const { command, comment, pull, thread } = request;
+  const refusal = await refusalOf(context, request);
+  if (refusal) return postReply(context, pull.number, { command: comment.id, text: refusal });
+
+  const scope = scopeOf(context, pull.number);
+  const runs = await listRuns(context, pull.headSha);
+  const ledger = ledgerOf(scope, thread.replies, revocationsIn(runs, pull.number));
+  if (command.name === "override") {
+    return postReply(context, pull.number, acceptance(context, { ...request, command }, runs, ledger));
+  }
+  const record = { action: "revoke", rule: command.rule, by: comment.author } as const;
+  const withdrawn = thread.replies.filter((reply) => {
+    const earlier = recordIn(scope, reply);
+    return earlier?.action === "override" && earlier.rule === command.rule && reply.command < comment.id;
+  });
+  const text =
+    withdrawn.length > 0
+      ? `${code(comment.author)} revoked the override of ${code(command.rule)}.`
+      : `No override of ${code(command.rule)} is in force.`;
+  // Recorded even so, since an earlier override may be delivered after this.
+  await postReply(context, pull.number, sealedReply(scope, comment.id, text, record));
+  // Without their seals they stay void, even if someone deletes the revocation.
+  const setbacks = new Setbacks(context.log);
+  for (const { id, ...reply } of withdrawn) {
+    const struck = paragraphs(`**Revoked** by ${code(comment.author)}.`, reply.text.replace(/^/gm, "> "));
+    await setbacks.allow(
+      "strike an override",
+      rewriteReply(context, id, { command: reply.command, text: struck }),
+    );
+  }
+}
+
+async function refusalOf(
+  context: Context,
+  { command, comment, role, pull }: OverrideRequest,
+): Promise<string | undefined> {
+  const { name, rule } = command;
+  const lacks = (least: Role): string =>
+    `Nothing was changed: ${codeSpan(name)} needs the ${least} role in this repository, which ${code(comment.author)} does not have.`;
+  if (!role) return lacks("write");
+  if (rule !== UNCHECKED && !findRule(rule)) return unknownRuleText(rule);
+  const { overrides } = await policyAt(context, pull.baseRef);
+  if (!isAtLeast(role, overrides.role)) return lacks(overrides.role);
+  if (command.name === "revoke") return undefined;
+  if (!overrides.allowAuthor && comment.author === pull.author) {
+    return "Nothing was changed: `overrides.allowAuthor` is false, so someone other than the author must override.";
+  }
+  if (!canOverride(rule)) return `Nothing was changed: ${code(rule)} cannot be overridden, only fixed.`;
+  if (command.reason === "") {
+    return `Nothing was changed: an override needs a reason. Write ${codeSpan(`/etcd-validate override ${rule} REASON`)}.`;
+  }
+  return undefined;
+}
+
+function acceptance(
+  context: Context,
+  { command, comment, pull }: OverrideRequest & { command: { name: "override" } },
+  runs: readonly CheckRun[],
+  ledger: Ledger,
+): ReplyDraft {
+  const { rule, reason } = command;
+  const refuse = (why: string): ReplyDraft => ({ command: comment.id, text: `Nothing was changed: ${why}` });
+  if ((ledger.revoked[rule] ?? 0) > comment.id) return refuse(`a later comment revoked ${code(rule)}.`);
+  const run = runs.find((each) => wasOnDisplay(each, pull.number, comment));
+  if (!run) {
+    return refuse("the newest commit had no result yet when this was asked. Read its check, then ask again.");
+  }
+  const fingerprints = run.shown.find((shown) => shown.pull === pull.number)?.blocking[rule];
+  if (!fingerprints) {
+    return run.stamp?.state === "failed"
+      ? refuse(
+          "the check could not run, and that cannot be overridden. Comment `/etcd-validate` to try again.",
+        )
+      : refuse(`the check showed nothing under ${code(rule)} that blocks and is not yet overridden.`);
+  }
+  const what = counted(fingerprints.length, rule === UNCHECKED ? "item" : "finding");
+  const text = paragraphs(
+    `**Override recorded.** ${code(comment.author)} accepted ${what} of ${code(rule)}, as reported at ${codeSpan(pull.headSha.slice(0, 7))}.`,
+    `Reason: ${codeSpan(reason)}`,
+    `It lapses if what was accepted changes, or if this comment is edited or deleted. ${codeSpan(`/etcd-validate revoke ${rule}`)} withdraws it.`,
+  );
+  const record = { action: "override", rule, by: comment.author, reason, fingerprints } as const;
+  return sealedReply(scopeOf(context, pull.number), comment.id, text, record);
+}
+
+/** Times are in whole seconds, so a run also says which comments were there before it. */
+function wasOnDisplay(run: CheckRun, pull: number, { id, createdAt }: CommandJob["comment"]): boolean {
+  const lastComment = run.shown.find((shown) => shown.pull === pull)?.lastComment ?? 0;
+  const isLater = Date.parse(run.completedAt ?? "") - Date.parse(createdAt ?? "") >= 1000;
+  return run.isConcluded && !isLater && lastComment < id;
+}

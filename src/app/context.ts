@@ -1,0 +1,113 @@
+import { setMaxListeners } from "node:events";
+import type { Logger } from "probot";
+import type { GitHubApi } from "../github/api.js";
+import { RateLimitError } from "../github/errors.js";
+import type { ObjectCache } from "../github/object-cache.js";
+import type { Scope } from "../github/publish/override-records.js";
+import type { Identity, Target } from "../github/publish/target.js";
+import type { Clients } from "./clients.js";
+import type { Metrics } from "./metrics.js";
+import type { JobQueue, Store } from "./queue/backend.js";
+import type { Job, Place } from "./queue/job.js";
+import type { Settings } from "./settings.js";
+
+/** What the jobs of one process share. */
+export interface Services {
+  readonly settings: Settings;
+  readonly log: Logger;
+  readonly metrics: Metrics;
+  readonly queue: JobQueue;
+  readonly store: Store;
+  readonly clients: Clients;
+  readonly identity: Identity;
+  readonly cache: ObjectCache;
+  /** Aborts when the process can wait no longer for its jobs. They may still complete their checks. */
+  readonly interrupted: AbortSignal;
+  /** Aborts when nothing more may be sent. */
+  readonly halted: AbortSignal;
+}
+
+/** The services, set to one repository. */
+export interface Context extends Services, Target {
+  readonly place: Place;
+}
+
+export const MOST_RETRIES = 6;
+
+export function contextOf(services: Services, api: GitHubApi, { installation, repository }: Place): Context {
+  const { owner, repo } = repository;
+  const { webUrl } = services.settings;
+  return { ...services, api, webUrl, repository: { owner, repo }, place: { installation, repository } };
+}
+
+export function scopeOf({ settings, place }: Context, pull: number): Scope {
+  return { key: settings.signingKey, repositoryId: place.repository.id, pull };
+}
+
+export function exclusively<T>(context: Context, what: string, work: () => Promise<T>): Promise<T> {
+  return context.store.exclusive(`${context.place.repository.id}:${what}`, work);
+}
+
+/** Queues a job again after a growing wait. Gives false once it has had its tries. */
+export async function retryLater({ queue, settings }: Services, job: Job): Promise<boolean> {
+  if (job.attempt >= MOST_RETRIES) return false;
+  await queue.add({ ...job, attempt: job.attempt + 1 }, settings.RETRY_BASE_MS * 2 ** (job.attempt + 1));
+  return true;
+}
+
+/** Rejects when time is up, and ends the work's requests. */
+export async function withDeadline<T>(
+  context: Context,
+  limitMs: number,
+  work: (bounded: Context) => Promise<T>,
+): Promise<T> {
+  const { interrupted } = context;
+  interrupted.throwIfAborted();
+  const controller = newController();
+  const { signal } = controller;
+  const interrupt = (): void => controller.abort(interrupted.reason);
+  const expire = (): void => controller.abort(new Error(`The run took longer than ${limitMs / 1000} s`));
+  const timer = setTimeout(expire, limitMs);
+  interrupted.addEventListener("abort", interrupt);
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason as Error));
+      work({ ...context, api: context.api.withSignal(signal) }).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    interrupted.removeEventListener("abort", interrupt);
+    // After one request fails, its siblings would otherwise go on retrying.
+    controller.abort(new Error("The run has ended"));
+  }
+}
+
+/** Every request under way listens to its signal, which is no leak. */
+export function newController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
+/** Keeps the failures of steps that the verdict can do without. */
+export class Setbacks {
+  readonly errors: unknown[] = [];
+
+  constructor(private readonly log: Logger) {}
+
+  /** Gives undefined if the step fails. A rate limit still ends the job, which then waits it out. */
+  async allow<T>(what: string, step: Promise<T>): Promise<T | undefined> {
+    try {
+      return await step;
+    } catch (error) {
+      this.note(what, error);
+      return undefined;
+    }
+  }
+
+  note(what: string, err: unknown): void {
+    if (err instanceof RateLimitError) throw err;
+    this.errors.push(err);
+    this.log.warn({ err }, `Could not ${what}`);
+  }
+}

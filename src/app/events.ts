@@ -1,0 +1,122 @@
+import type { Probot } from "probot";
+import { readStamp } from "../github/publish/stamp.js";
+import { parseCommand } from "./commands/syntax.js";
+import { QUEUE_BRANCHES, queueEntryOf } from "./jobs/merge-queue.js";
+import { groupIn } from "./jobs/subjects.js";
+import type { JobQueue } from "./queue/backend.js";
+import { type CommandJob, type CommitJob, newEnvelope, type PushJob } from "./queue/job.js";
+
+interface Delivery {
+  readonly id: string;
+  readonly payload: {
+    readonly installation?: { readonly id: number };
+    readonly repository?: {
+      readonly id: number;
+      readonly name: string;
+      readonly owner: { readonly login?: string; readonly name?: string | null } | null;
+    };
+  };
+}
+
+type Wish =
+  | Pick<CommitJob, "kind" | "sha" | "pull" | "group" | "ask">
+  | Pick<CommandJob, "kind" | "pull" | "comment" | "command">
+  | Pick<PushJob, "kind" | "branch" | "before" | "after">;
+
+/** Turns each event into a job. Nothing here calls GitHub, so every delivery is answered at once. */
+export function listen(probot: Probot, queue: JobQueue): void {
+  const wake = async ({ id, payload: { installation, repository } }: Delivery, wish: Wish): Promise<void> => {
+    const owner = repository?.owner?.login ?? repository?.owner?.name;
+    if (!installation || !repository || !owner) return;
+    const place = {
+      installation: installation.id,
+      repository: { id: repository.id, owner, repo: repository.name },
+    };
+    await queue.add({ ...newEnvelope(id), ...place, ...wish });
+  };
+
+  probot.on(
+    [
+      "pull_request.opened",
+      "pull_request.synchronize",
+      "pull_request.reopened",
+      "pull_request.edited",
+      "pull_request.ready_for_review",
+      "pull_request.closed",
+    ],
+    async (event) => {
+      const { payload } = event;
+      if (payload.action === "edited" && !isRetarget(payload)) return;
+      const { number, head, base, updated_at: updatedAt } = payload.pull_request;
+      const pull = {
+        number,
+        isOpen: payload.action !== "closed",
+        baseRef: base.ref,
+        updatedAt,
+        isNew: payload.action === "opened",
+        previousSha: payload.action === "synchronize" ? payload.before : undefined,
+      };
+      const ask = payload.action === "reopened" ? event.id : undefined;
+      await wake(event, { kind: "commit", sha: head.sha, pull, ask });
+    },
+  );
+
+  probot.on("check_run.rerequested", (event) => {
+    const { head_sha: sha, external_id: externalId } = event.payload.check_run;
+    return wake(event, { kind: "commit", sha, group: groupIn(readStamp(externalId)), ask: event.id });
+  });
+
+  probot.on("check_suite.rerequested", (event) =>
+    wake(event, { kind: "commit", sha: event.payload.check_suite.head_sha, ask: event.id }),
+  );
+
+  probot.on("merge_group.checks_requested", (event) => {
+    const { head_sha: sha, head_ref: headRef, base_ref: baseRef } = event.payload.merge_group;
+    const group = {
+      baseRef: baseRef.replace(/^refs\/heads\//, ""),
+      lastPull: queueEntryOf(headRef)?.lastPull,
+    };
+    return wake(event, { kind: "commit", sha, group });
+  });
+
+  // With no group named, the job finds nothing to judge, and closes any run that is open.
+  probot.on("merge_group.destroyed", (event) =>
+    wake(event, { kind: "commit", sha: event.payload.merge_group.head_sha }),
+  );
+
+  probot.on("issue_comment.created", async (event) => {
+    const { issue, comment } = event.payload;
+    const command = parseCommand(comment.body);
+    if (!command || !issue.pull_request || !comment.user || comment.user.type === "Bot") return;
+    const { id, user, created_at: createdAt } = comment;
+    await wake(event, {
+      kind: "command",
+      pull: issue.number,
+      comment: { id, author: user.login, createdAt },
+      command,
+    });
+  });
+
+  probot.on("push", async (event) => {
+    const { ref, before, after, deleted } = event.payload;
+    const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    if (!branch || deleted || branch.startsWith(QUEUE_BRANCHES)) return;
+    await wake(event, { kind: "push", branch, before, after });
+  });
+
+  // Pull requests that are already open send no event of their own.
+  probot.on(
+    [
+      "installation.created",
+      "installation.unsuspend",
+      "installation.new_permissions_accepted",
+      "installation_repositories.added",
+    ],
+    ({ id, payload }) =>
+      queue.add({ ...newEnvelope(id), kind: "sweep", installation: payload.installation.id }),
+  );
+}
+
+function isRetarget({ changes }: { readonly changes?: { readonly base?: unknown } }): boolean {
+  return changes?.base !== undefined;
+}

@@ -1,0 +1,135 @@
+import { hasStatus, isTransient } from "../../github/errors.js";
+import { type CheckRun, listRuns } from "../../github/publish/check-runs.js";
+import type { Pull } from "../../github/publish/pulls.js";
+import { needsComments, publishReview } from "../../github/publish/review.js";
+import { type Context, exclusively, retryLater, Setbacks, withDeadline } from "../context.js";
+import { type CommitJob, commitJobAfter } from "../queue/job.js";
+import { assess, type Assessment, failed, isJudged, type Judged } from "./assess.js";
+import { stampOfResult } from "./check-result.js";
+import { beginCheck, cancelUnfinished, type Published } from "./publish-check.js";
+import { settle, settledState, settledStates, unsettle } from "./settled.js";
+import { groupIn, isPull, type OpenPulls, readOpenPulls, type Subject, subjectsOn } from "./subjects.js";
+
+/** What GitHub shows of a commit as a job begins. */
+interface State extends OpenPulls {
+  readonly runs: readonly CheckRun[];
+  /** Those of the head that this one replaced. */
+  readonly previousRuns: readonly CheckRun[];
+  /** Why the pull requests could not be read. */
+  readonly failure?: { readonly error: unknown };
+}
+
+/** Makes a commit's check and comments match GitHub's present state. Undefined if nothing is to merge it. */
+export function checkCommit(context: Context, job: CommitJob): Promise<Published | undefined> {
+  return exclusively(context, `commit:${job.sha}`, async () => {
+    if (job.unless?.includes((await settledState(context, job.sha)) ?? "")) return undefined;
+    await unsettle(context, job.sha);
+    const setbacks = new Setbacks(context.log);
+    const state = await readState(context, job, setbacks);
+    await wakeRelatedCommits(context, job, state);
+    const published = await reconcile(context, job, state, setbacks);
+    // A 404 may be a commit that the API has yet to see.
+    const mayPass = (error: unknown): boolean =>
+      isTransient(error) || hasStatus(error, 404) || error === context.interrupted.reason;
+    if (state.isLagging || setbacks.errors.some(mayPass)) await retryLater(context, job);
+    return published;
+  });
+}
+
+async function readState(context: Context, job: CommitJob, setbacks: Setbacks): Promise<State> {
+  const previousSha = job.pull?.previousSha;
+  const bounded = <T>(work: (bounded: Context) => Promise<T>): Promise<T> =>
+    withDeadline(context, context.settings.RUN_DEADLINE_MS, work);
+  const runsOn = async (sha: string | undefined): Promise<CheckRun[] | undefined> => {
+    if (!sha) return [];
+    // The API can know of a pull request before it knows of its commit.
+    const listing = bounded((target) => listRuns(target, sha)).catch((error: unknown) => {
+      if (sha !== job.sha && hasStatus(error, 404, 422)) return [];
+      throw error;
+    });
+    return setbacks.allow("list the check runs", listing);
+  };
+  const readPulls = bounded((target) => readOpenPulls(target, job)).catch((error: unknown) => {
+    // Where no one waits for a verdict, a failure would only replace a sound one.
+    if (!job.pull?.isOpen && !job.ask && !job.group) throw error;
+    setbacks.note("list the pull requests", error);
+    // A merge group's commit is the head of no pull request.
+    return { pulls: [], isLagging: false, failure: job.group ? undefined : { error } };
+  });
+  const [runs = [], previousRuns = [], pulls] = await Promise.all([
+    runsOn(job.sha),
+    runsOn(previousSha),
+    readPulls,
+  ]);
+  return { ...pulls, runs, previousRuns };
+}
+
+/** Events get lost and overtaken, so each job also sees to the commits next to its own. */
+async function wakeRelatedCommits(context: Context, job: CommitJob, state: State): Promise<void> {
+  const { pulls, previousRuns, isLagging } = state;
+  const previousSha = job.pull?.previousSha;
+  const isShared = pulls.some(({ headSha }) => headSha === previousSha) && !isLagging;
+  if (previousSha && (isShared || previousRuns.some(({ isFinished }) => !isFinished))) {
+    await context.queue.add(commitJobAfter(job, { sha: previousSha }));
+  }
+  const live = pulls.find(({ number }) => number === job.pull?.number);
+  if (live && live.headSha !== job.sha && job.attempt === 0 && !(await settledState(context, live.headSha))) {
+    await context.queue.add(commitJobAfter(job, toCheck(live)));
+  }
+}
+
+/** The fields of a job that checks a pull request as the API has just shown it. */
+export function toCheck({ number, headSha, baseRef }: Pull): Pick<CommitJob, "sha" | "pull"> {
+  return { sha: headSha, pull: { number, baseRef, isOpen: true } };
+}
+
+async function reconcile(
+  context: Context,
+  job: CommitJob,
+  { pulls, runs, previousRuns, failure }: State,
+  setbacks: Setbacks,
+): Promise<Published | undefined> {
+  const group = job.group ?? (job.ask ? groupIn(runs[0]?.stamp) : undefined);
+  const subjects = subjectsOn(job.sha, pulls, group);
+  const background = { sha: job.sha, pulls, runs: [...runs, ...previousRuns], setbacks };
+  if (failure) {
+    const check = beginCheck(context, job, [], runs, setbacks);
+    const told = job.pull && { baseRef: job.pull.baseRef };
+    return check.conclude([await failed(context, told, background.runs, failure.error)]);
+  }
+  const [first, ...others] = subjects;
+  if (!first) {
+    await cancelUnfinished(context, runs, setbacks);
+    return undefined;
+  }
+
+  const check = beginCheck(context, job, subjects, runs, setbacks);
+  const judge = (subject: Subject): Promise<Assessment> => assess(context, subject, background);
+  const assessments = await Promise.all([judge(first), ...others.map(judge)]);
+  const published = await check.conclude(assessments);
+
+  const judged = assessments.filter(isJudged);
+  let isComplete = true;
+  for (const each of judged) {
+    // A pull request that has only just been opened has no comments to tidy.
+    const isFirstSight = job.pull?.isNew && runs.length === 0 && subjects.length === 1;
+    if (isFirstSight && !needsComments(each.judgement)) continue;
+    if (!(await setbacks.allow("update the review", review(context, each)))) isComplete = false;
+  }
+  const { state } = stampOfResult(assessments);
+  if (state !== "failed" && isComplete && setbacks.errors.length === 0) {
+    const tips = judged.map(({ judgement }) => judgement.targetSha);
+    await settle(context, job.sha, settledStates(context, subjects, tips)[state]);
+  }
+  return published;
+}
+
+async function review(context: Context, { subject, judgement }: Judged): Promise<boolean> {
+  if (!isPull(subject)) return true;
+  // Jobs for two heads of one pull request can run at once.
+  return exclusively(context, `review:${subject.number}`, () =>
+    withDeadline(context, context.settings.RUN_DEADLINE_MS, (target) =>
+      publishReview(target, subject, judgement),
+    ),
+  );
+}

@@ -1,0 +1,132 @@
+import type { Verdict } from "../../core/report.js";
+import { code, codeSpan, counted } from "../../core/text.js";
+import { annotationsOf } from "../../github/publish/annotations.js";
+import { type CheckResult, MOST_ANNOTATIONS } from "../../github/publish/check-runs.js";
+import { linksOf } from "../../github/publish/links.js";
+import { needsComments } from "../../github/publish/review.js";
+import { withShown } from "../../github/publish/shown.js";
+import type { Stamp } from "../../github/publish/stamp.js";
+import type { Target } from "../../github/publish/target.js";
+import { cutToBytes } from "../../report/budget.js";
+import { headline } from "../../report/headline.js";
+import { inert } from "../../report/inert.js";
+import { paragraphs } from "../../report/markdown-blocks.js";
+import { renderMarkdown } from "../../report/markdown.js";
+import { type Assessment, type Failed, isJudged } from "./assess.js";
+import { digest, isPull } from "./subjects.js";
+
+export interface CommitResult extends CheckResult {
+  /** `error` when there is none. */
+  readonly verdict: Verdict | "error";
+}
+
+/** GitHub takes 65,535, and the headings of a shared commit need their share. */
+const MOST_SUMMARY_BYTES = 58_000;
+const MOST_SUBJECTS = 5;
+const MOST_CAUSE_BYTES = 1000;
+const CONCLUSIONS = ["failure", "neutral", "success"] as const;
+const VERDICTS = ["fail", "error", "incomplete", "pass"] as const;
+
+/** The worst of a commit's assessments, with each one's report. */
+export function resultOf(target: Target, assessments: readonly [Assessment, ...Assessment[]]): CommitResult {
+  const ranked = [...assessments].sort((a, b) => rankOf(a) - rankOf(b));
+  const [worst = assessments[0]] = ranked;
+  const listed = ranked.slice(0, MOST_SUBJECTS);
+  const sections = listed.map((assessment) =>
+    paragraphs(
+      ranked.length > 1 ? headingOf(assessment) : undefined,
+      summaryOf(target, assessment, MOST_SUMMARY_BYTES / listed.length),
+    ),
+  );
+  const shared = `This commit is the head of ${counted(ranked.length, "pull request")}, and gets the worst of their verdicts.`;
+  const annotations = isJudged(worst) ? annotationsOf(worst.judgement.report) : [];
+  return {
+    verdict: verdictOf(worst),
+    conclusion: conclusionOf(worst),
+    title: isJudged(worst) ? headline(worst.judgement.report) : failureTitle(worst),
+    summary: paragraphs(ranked.length > 1 ? shared : undefined, ...sections),
+    text: detailsOf(assessments, annotations.length),
+    annotations,
+  };
+}
+
+/** The fields of a stamp that say what a run found. */
+export function stampOfResult(
+  assessments: readonly [Assessment, ...Assessment[]],
+): Pick<Stamp, "tips" | "result" | "advisory"> & { state: "clean" | "flagged" | "failed" } {
+  const judged = assessments.filter(isJudged);
+  const isFlagged = judged.some(
+    ({ judgement }) => needsComments(judgement) || judgement.report.unchecked.length > 0,
+  );
+  const advisory = assessments.find((each) =>
+    isJudged(each) ? each.judgement.report.policy.mode === "advisory" : each.isAdvisory,
+  );
+  return {
+    state: judged.length < assessments.length ? "failed" : isFlagged ? "flagged" : "clean",
+    tips: digest(judged.map(({ judgement }) => judgement.targetSha)),
+    result: digest(
+      assessments.map((each) =>
+        isJudged(each) ? [each.judgement.report, each.shown?.revoked] : each.isAdvisory,
+      ),
+    ),
+    advisory: advisory?.subject && digest(advisory.subject.baseRef),
+  };
+}
+
+function verdictOf(assessment: Assessment): CommitResult["verdict"] {
+  return isJudged(assessment) ? assessment.judgement.report.verdict : "error";
+}
+
+function conclusionOf(assessment: Assessment): CheckResult["conclusion"] {
+  if (!isJudged(assessment)) return assessment.isAdvisory ? "neutral" : "failure";
+  const { verdict, blocking } = assessment.judgement.report;
+  if (blocking) return "failure";
+  return verdict === "pass" ? "success" : "neutral";
+}
+
+function rankOf(assessment: Assessment): number {
+  return (
+    CONCLUSIONS.indexOf(conclusionOf(assessment)) * VERDICTS.length + VERDICTS.indexOf(verdictOf(assessment))
+  );
+}
+
+function headingOf({ subject }: Assessment): string | undefined {
+  if (!subject) return undefined;
+  const name = isPull(subject) ? `Pull request ${codeSpan(`#${subject.number}`)}` : "Merge group";
+  return `## ${name} into ${code(subject.baseRef)}`;
+}
+
+function failureTitle({ isAdvisory }: Failed): string {
+  return isAdvisory ? "Could not run (advisory mode, so not blocking)" : "Could not run";
+}
+
+function summaryOf(target: Target, assessment: Assessment, maxBytes: number): string {
+  if (isJudged(assessment)) {
+    const { judgement } = assessment;
+    return renderMarkdown(judgement.report, { maxBytes, linkTo: linksOf(target, judgement) });
+  }
+  return paragraphs(
+    "⚠️ **This change was not validated**",
+    `**Cause:** ${inert(cutToBytes(assessment.cause, MOST_CAUSE_BYTES))}`,
+    "**To retry:** re-run this check, or comment `/etcd-validate` on the pull request. The App also tries again by itself. A failure to run cannot be overridden.",
+  );
+}
+
+function detailsOf(assessments: readonly Assessment[], annotations: number): string | undefined {
+  const shown = assessments
+    .filter(isJudged)
+    .flatMap((each) => each.shown ?? [])
+    .filter(({ blocking, revoked }) => Object.keys({ ...blocking, ...revoked }).length > 0);
+  const rules = [...new Set(shown.flatMap(({ blocking }) => Object.keys(blocking)))];
+  const text = paragraphs(
+    annotations > MOST_ANNOTATIONS
+      ? `Only the first ${MOST_ANNOTATIONS} of ${counted(annotations, "annotation")} are placed on their lines.`
+      : undefined,
+    rules.length > 0
+      ? "If this is intended and prepared for, accept it with a comment that says why:"
+      : undefined,
+    rules.map((rule) => `- ${codeSpan(`/etcd-validate override ${rule} REASON`)}`).join("\n"),
+    shown.length > 0 ? "`/etcd-validate help` lists the commands." : undefined,
+  );
+  return shown.length > 0 ? withShown(shown, text) : text || undefined;
+}

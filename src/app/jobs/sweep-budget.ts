@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { parseJson } from "../../github/publish/marker.js";
+import type { Services } from "../context.js";
+
+const HOUR_MS = 3_600_000;
+const USUAL_LIMIT = 5000;
+/** The part of an installation's hourly rate limit that the sweep earns in an hour, and can save up. */
+const SHARE = 0.15;
+/** The part of the limit that the sweep leaves to webhooks, whatever it has saved. */
+const RESERVE = 0.2;
+
+const savedShape = z.object({ v: z.literal(1), credit: z.number(), at: z.number(), next: z.number() });
+
+export interface Budget {
+  /** The repository at which the last sweep ran out, so that the later ones get their turn. */
+  readonly next: number;
+  /** Takes so many requests, or gives false. */
+  spend(requests: number): boolean;
+  save(next: number): Promise<void>;
+}
+
+export async function openBudget({ store, clients }: Services, installation: number): Promise<Budget> {
+  const key = `sweep:${installation}`;
+  const saved = savedShape.safeParse(parseJson((await store.recall(key)) ?? "")).data;
+  const at = Date.now();
+  const limit = (): number => clients.quotaOf(installation)?.limit ?? USUAL_LIMIT;
+  const earned = (): number => {
+    const hourly = limit() * SHARE;
+    return saved ? Math.min(hourly, saved.credit + (hourly * (at - saved.at)) / HOUR_MS) : hourly;
+  };
+  let spent = 0;
+  return {
+    next: saved?.next ?? 0,
+    spend(requests) {
+      const remaining = clients.quotaOf(installation)?.remaining ?? Infinity;
+      // The first request is always allowed its look, since only an answer shows that the limit was reset.
+      const isTight = spent > 0 && remaining - spent - requests < limit() * RESERVE;
+      if (isTight || spent + requests > earned()) return false;
+      spent += requests;
+      return true;
+    },
+    save: (next) =>
+      store.remember(key, JSON.stringify({ v: 1, credit: earned() - spent, at, next }), 24 * HOUR_MS),
+  };
+}

@@ -1,0 +1,95 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+import type { Acceptance } from "../../core/report.js";
+import type { Reply, ReplyDraft } from "./comments.js";
+import { parseJson } from "./marker.js";
+
+const recordShape = z.discriminatedUnion("action", [
+  z.object({
+    action: z.literal("override"),
+    rule: z.string(),
+    by: z.string(),
+    reason: z.string(),
+    fingerprints: z.array(z.string()),
+  }),
+  z.object({ action: z.literal("revoke"), rule: z.string(), by: z.string() }),
+]);
+
+export type OverrideRecord = Readonly<z.infer<typeof recordShape>>;
+
+/** Where a record holds. It is part of what is signed, so a copy is void anywhere else. */
+export interface Scope {
+  readonly key: Uint8Array;
+  readonly repositoryId: number;
+  readonly pull: number;
+}
+
+/** By rule, the id of the last command that revoked it. */
+export type Revocations = Readonly<Record<string, number>>;
+
+export interface Ledger {
+  /** The overrides in force, in the order that they were asked for. */
+  readonly overrides: readonly {
+    readonly reply: Reply;
+    readonly record: OverrideRecord & { action: "override" };
+  }[];
+  readonly revoked: Revocations;
+}
+
+export function sealedReply(scope: Scope, command: number, text: string, record: OverrideRecord): ReplyDraft {
+  const payload = Buffer.from(JSON.stringify(record)).toString("base64url");
+  return { command, text, seal: `${payload}.${signatureOf(scope, { command, text }, payload)}` };
+}
+
+/** Undefined unless the reply is, in every word, one that the App wrote in this pull request. */
+export function recordIn(scope: Scope, reply: ReplyDraft): OverrideRecord | undefined {
+  const [payload = "", signature = ""] = reply.seal?.split(".") ?? [];
+  const [given, expected] = [Buffer.from(signature), Buffer.from(signatureOf(scope, reply, payload))];
+  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return undefined;
+  return recordShape.safeParse(parseJson(Buffer.from(payload, "base64url").toString())).data;
+}
+
+/**
+ * Records are ordered by their signed command, not by where they stand, so an old one cannot be replayed
+ * past a revocation. An override in a comment that was ever edited is void, even with its words restored.
+ */
+export function ledgerOf(scope: Scope, replies: readonly Reply[], witnessed: readonly Revocations[]): Ledger {
+  const records = replies
+    .map((reply) => ({ reply, record: recordIn(scope, reply) }))
+    .sort((a, b) => a.reply.command - b.reply.command);
+  const revoked = latestRevocations([
+    ...witnessed,
+    ...records.map(({ reply, record }) =>
+      record?.action === "revoke" ? { [record.rule]: reply.command } : {},
+    ),
+  ]);
+  const overrides = records.flatMap(({ reply, record }) =>
+    record?.action === "override" && !reply.isEdited && reply.command > (revoked[record.rule] ?? 0)
+      ? [{ reply, record }]
+      : [],
+  );
+  return { overrides, revoked };
+}
+
+export function latestRevocations(all: readonly Revocations[]): Revocations {
+  return Object.fromEntries(all.flatMap((each) => Object.entries(each)).sort(([, a], [, b]) => a - b));
+}
+
+export function acceptedBy(ledgers: readonly Ledger[]): Map<string, Acceptance> {
+  return new Map(
+    ledgers
+      .flatMap(({ overrides }) => overrides)
+      .flatMap(({ record: { by, reason, fingerprints } }) =>
+        fingerprints.map((fingerprint) => [fingerprint, { by, reason }] as const),
+      ),
+  );
+}
+
+function signatureOf(
+  { key, repositoryId, pull }: Scope,
+  { command, text }: ReplyDraft,
+  payload: string,
+): string {
+  const signed = JSON.stringify(["v1", repositoryId, pull, command, payload, text.trim()]);
+  return createHmac("sha256", key).update(signed).digest("base64url");
+}

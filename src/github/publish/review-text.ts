@@ -1,0 +1,45 @@
+import { codeSpan, counted, listOf } from "../../core/text.js";
+import { cutToBytes, fit } from "../../report/budget.js";
+import type { FindingGroup } from "../../report/groups.js";
+import { severityTotals } from "../../report/headline.js";
+import { type LinkTo, paragraphs } from "../../report/markdown-blocks.js";
+import { renderFindingGroup } from "../../report/markdown-finding.js";
+import { withEntries } from "./entries.js";
+
+/** What a review is about. */
+export interface Reviewed {
+  readonly headSha: string;
+  /** Every group of errors and warnings, worst first. */
+  readonly groups: readonly FindingGroup[];
+  readonly linkTo: LinkTo;
+}
+
+/** GitHub takes 65,536, and the marker needs its share. */
+const MOST_TEXT_BYTES = 50_000;
+
+/** A review's body, which holds the groups that have no inline comment. */
+export function reviewBody({ headSha, groups, linkTo }: Reviewed, listed: readonly FindingGroup[]): string {
+  const totals = listOf(severityTotals(groups.flat())) || "no errors or warnings";
+  const top = `**etcd-validate** found ${totals} at ${shortSha(headSha)}. Its check has the current verdict and the full report.`;
+  const section = {
+    share: 1,
+    items: listed.map((group) => renderFindingGroup(group, { linkTo })),
+    frame: (shown: readonly string[]) => shown.map((item) => `---\n\n${item}`).join("\n\n"),
+    leftOut: (count: number) => `${counted(listed.length - count, "more problem")} did not fit here.`,
+  };
+  const { blocks, leftOut } = fit([section], MOST_TEXT_BYTES);
+  return withEntries(listed, paragraphs(top, ...blocks, ...leftOut));
+}
+
+export function commentBody(group: FindingGroup, text: string): string {
+  return withEntries([group], cutToBytes(text, MOST_TEXT_BYTES));
+}
+
+/** Replaces a comment that cannot be deleted without losing people's replies. */
+export function fixedBody({ headSha }: Reviewed): string {
+  return withEntries([], `✅ Fixed: this no longer applies at ${shortSha(headSha)}.`);
+}
+
+function shortSha(sha: string): string {
+  return codeSpan(sha.slice(0, 7));
+}

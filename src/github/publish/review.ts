@@ -1,0 +1,164 @@
+import { z } from "zod";
+import { type FindingGroup, groupFindings } from "../../report/groups.js";
+import { renderFindingGroup } from "../../report/markdown-finding.js";
+import { GitHubError, hasStatus, isTransient } from "../errors.js";
+import type { Judgement } from "../judge.js";
+import { type FileDiff, readDiffs } from "./anchors.js";
+import { readEntries } from "./entries.js";
+import { inlineComment } from "./inline-comment.js";
+import { linksOf } from "./links.js";
+import { findPull, type Pull } from "./pulls.js";
+import { planReview, type Post, type Revision } from "./review-plan.js";
+import { commentBody, fixedBody, reviewBody, type Reviewed } from "./review-text.js";
+import { authorShape, type Target } from "./target.js";
+
+const PULL = "/repos/{owner}/{repo}/pulls/{pull_number}";
+const COMMENT = "/repos/{owner}/{repo}/pulls/comments/{comment_id}";
+/** Each one counts against GitHub's limit of 80 new pieces of content a minute. */
+const MOST_INLINE = 30;
+
+const postShape = z.object({
+  id: z.number(),
+  body: z.string().nullish(),
+  user: authorShape,
+  in_reply_to_id: z.number().nullish(),
+});
+
+interface OwnPost extends Post {
+  readonly kind: "review" | "comment" | "comment with replies";
+}
+
+interface Review extends Reviewed {
+  readonly target: Target;
+  readonly pull: number;
+}
+
+export function needsComments({ report }: Judgement): boolean {
+  return report.findings.some(({ severity }) => severity !== "notice");
+}
+
+/**
+ * Makes a pull request's review comments match a judgement. Only one call at a time may work on a pull request.
+ * Gives false, having written nothing, if the pull request is no longer what was judged.
+ */
+export async function publishReview(target: Target, pull: Pull, judgement: Judgement): Promise<boolean> {
+  const groups = groupFindings(judgement.report.findings.filter(({ severity }) => severity !== "notice"));
+  const linkTo = linksOf(target, judgement);
+  const review: Review = { target, pull: pull.number, headSha: judgement.headSha, groups, linkTo };
+  const posts = await listOwnPosts(review);
+  const { fresh, revisions } = planReview(groups, posts);
+  if (fresh.length === 0 && revisions.length === 0) return true;
+
+  const diffs = fresh.length > 0 ? await diffsFor(review, fresh) : [];
+  // Read last, since the diff takes no commit and could be of a newer one.
+  const now = await findPull(target, pull.number);
+  if (!now?.isOpen || now.headSha !== pull.headSha || now.baseRef !== pull.baseRef) return false;
+
+  const writes = revisions.map((revision) => () => revise(review, revision));
+  if (fresh.length > 0) writes.unshift(() => postReview(review, fresh, diffs, posts));
+  await runAll(writes);
+  return true;
+}
+
+/** Inline comments come first, so that they keep a group that a body shows too. */
+async function listOwnPosts(review: Review): Promise<OwnPost[]> {
+  const reviews = await ownMarked(review, await list(review, "reviews"));
+  // The App comments only within its reviews.
+  if (reviews.length === 0 && review.groups.length === 0) return [];
+  const comments = await list(review, "comments");
+  const answered = new Set(comments.map((comment) => comment.in_reply_to_id));
+  return [
+    ...(await ownMarked(review, comments)).map((post): OwnPost => ({
+      ...post,
+      kind: answered.has(post.id) ? "comment with replies" : "comment",
+    })),
+    ...reviews.map((post): OwnPost => ({ ...post, kind: "review" })),
+  ];
+}
+
+function list({ target, pull }: Review, what: "reviews" | "comments"): Promise<z.infer<typeof postShape>[]> {
+  return target.api.list(`GET ${PULL}/${what}`, { ...target.repository, pull_number: pull }, postShape);
+}
+
+function ownMarked({ target }: Review, posts: readonly z.infer<typeof postShape>[]): Promise<Post[]> {
+  return target.identity.own(
+    posts.flatMap(({ id, user, body }) => {
+      const entries = readEntries(body);
+      return entries ? [{ id, user, entries }] : [];
+    }),
+  );
+}
+
+async function diffsFor({ target, pull }: Review, groups: readonly FindingGroup[]): Promise<FileDiff[]> {
+  try {
+    return await readDiffs(target, pull, new Set(groups.map(([{ path }]) => path)));
+  } catch (error) {
+    // GitHub gives up on a large diff. The findings then go in the review's body.
+    if (error instanceof GitHubError && error.status !== undefined) return [];
+    throw error;
+  }
+}
+
+async function postReview(
+  review: Review,
+  groups: readonly FindingGroup[],
+  diffs: readonly FileDiff[],
+  earlier: readonly OwnPost[],
+): Promise<void> {
+  const { target, pull, headSha, linkTo } = review;
+  const placed = groups.flatMap((group) => {
+    const comment = inlineComment(group, diffs, linkTo);
+    return comment ? [{ group, ...comment }] : [];
+  });
+  const inline = placed.slice(0, MOST_INLINE);
+  const listed = groups.filter((group) => !inline.some((comment) => comment.group === group));
+  const comments = inline.map(({ group, anchor, text }) => ({ ...anchor, body: commentBody(group, text) }));
+  const body = { commit_id: headSha, event: "COMMENT", body: reviewBody(review, listed), comments };
+  const known = new Set(earlier.filter(({ kind }) => kind === "review").map(({ id }) => id));
+  const alreadyDone = async (): Promise<unknown> =>
+    (await ownMarked(review, await list(review, "reviews"))).find(({ id }) => !known.has(id));
+  try {
+    const address = { ...target.repository, pull_number: pull };
+    await target.api.write(`POST ${PULL}/reviews`, { ...address, ...body }, z.unknown(), { alreadyDone });
+  } catch (error) {
+    if (!hasStatus(error, 422) || comments.length === 0) throw error;
+    await postReview(review, groups, [], earlier);
+  }
+}
+
+async function revise(review: Review, { post, groups }: Revision<OwnPost>): Promise<void> {
+  const { api, repository } = review.target;
+  const write = (route: string, parameters: object): Promise<unknown> =>
+    api.write(route, { ...repository, ...parameters }, z.unknown(), { repeatable: true });
+  const [group] = groups;
+  try {
+    if (post.kind === "review") {
+      const address = { pull_number: review.pull, review_id: post.id };
+      await write(`PUT ${PULL}/reviews/{review_id}`, { ...address, body: reviewBody(review, groups) });
+    } else if (group) {
+      // Without a suggestion, since the comment's lines may no longer be the ones to replace.
+      const body = commentBody(group, renderFindingGroup(group, { linkTo: review.linkTo }));
+      await write(`PATCH ${COMMENT}`, { comment_id: post.id, body });
+    } else if (post.kind === "comment with replies") {
+      await write(`PATCH ${COMMENT}`, { comment_id: post.id, body: fixedBody(review) });
+    } else {
+      await write(`DELETE ${COMMENT}`, { comment_id: post.id });
+    }
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+  }
+}
+
+/** One at a time, as GitHub asks of writes. One that is refused does not keep the others from being tried. */
+async function runAll(writes: readonly (() => Promise<void>)[]): Promise<void> {
+  let refusal: GitHubError | undefined;
+  for (const write of writes) {
+    try {
+      await write();
+    } catch (error) {
+      if (!(error instanceof GitHubError) || isTransient(error)) throw error;
+      refusal ??= error;
+    }
+  }
+  if (refusal) throw refusal;
+}
