@@ -16,7 +16,7 @@ export function readCatalogue(checkout: string): Catalogue {
       stdio: "pipe",
       maxBuffer: 2 ** 26,
     });
-  const dateOf = (ref: string): string => git("log", "-1", "--format=%cd", "--date=short", ref, "--").trim();
+  const dateOf = (tag: string): string => git("log", "-1", "--format=%as", tag).trim();
 
   const releases = listedAmong(git("tag", "--list", "v1.*").split("\n")).map((kops) => {
     const tag = `refs/tags/v${kops}`;
@@ -31,7 +31,8 @@ export function readCatalogue(checkout: string): Catalogue {
   if (releases.length === 0)
     throw new Error(`${checkout} has no kOps release tags; run git fetch --tags there`);
 
-  const asOf = [dateOf("HEAD"), ...releases.map(({ date }) => date)].sort().at(-1);
+  const lastCommit = git("log", "-1", "--format=%cs").trim();
+  const asOf = [lastCommit, ...releases.map(({ date }) => date)].sort().at(-1);
   const checked = catalogueSchema.safeParse({ asOf, releases });
   if (!checked.success) throw new Error(z.prettifyError(checked.error));
   return checked.data;

@@ -1,0 +1,55 @@
+import { groupBy } from "../../core/collections.js";
+import type { Listing } from "../../core/field.js";
+import type { Etcd, KopsSpec, Member, Named } from "./spec.js";
+
+export interface Pair<T> {
+  readonly base: T;
+  readonly head: T;
+}
+
+/**
+ * Of a repeated name in the head the last counts, as in kOps. One that the base repeats pairs with nothing,
+ * since kOps never built either.
+ */
+function paired<T extends Named>(base: Listing<T>, head: Listing<T>): Pair<T>[] {
+  const before = byLabel(base);
+  return [...byLabel(head)].flatMap(([label, namesakes]) => {
+    const [first, second] = before.get(label) ?? [];
+    const last = namesakes.at(-1);
+    return first && !second && last ? [{ base: first, head: last }] : [];
+  });
+}
+
+function byLabel<T extends Named>({ items }: Listing<T>): Map<string, [T, ...T[]]> {
+  return groupBy(items, ({ label }) => label || undefined);
+}
+
+export function etcdPairs({ base, head }: Pair<KopsSpec>): Pair<Etcd>[] {
+  return paired(base.etcds, head.etcds);
+}
+
+export function memberPairs(change: Pair<KopsSpec>): (Pair<Member> & { readonly etcd: Etcd })[] {
+  return etcdPairs(change).flatMap(({ base, head }) =>
+    paired(base.members, head.members).map((pair) => ({ ...pair, etcd: head })),
+  );
+}
+
+/** The distinct names of a list, if they are certainly all that it has. */
+export function allNames({ items, count }: Listing<Named>): Set<string> | undefined {
+  if (count.state === "unknown" || items.some(({ name }) => name.state === "unknown")) return undefined;
+  return new Set(items.flatMap(({ name }) => (name.state === "known" ? [name.value] : [])));
+}
+
+/** The items of one list that the other certainly lacks. */
+export function missingFrom<T extends Named>(other: Listing<Named>, { items }: Listing<T>): T[] {
+  const names = allNames(other);
+  return names ? items.filter(({ name }) => name.state === "known" && !names.has(name.value)) : [];
+}
+
+/** Each set of two or more items that share a key. */
+export function clashes<T>(
+  items: readonly T[],
+  keyOf: (item: T) => string | undefined,
+): [string, [T, ...T[]]][] {
+  return [...groupBy(items, keyOf)].filter(([, sharing]) => sharing.length > 1);
+}

@@ -1,0 +1,40 @@
+import type { FileTree } from "../../../core/file-tree.js";
+import { fileNameOf, folderOf, inFolder } from "../../../core/paths.js";
+
+export type PinSyntax = "tool-versions" | "mise" | "aqua" | "script";
+
+export interface PinFile {
+  readonly syntax: PinSyntax;
+  /** The folder for which, and below which, its pin holds. */
+  readonly folder: string;
+}
+
+const WORKFLOWS = ".github/workflows";
+
+/** The folders in which tools keep a file that speaks for the folder above. */
+const TOOL_FOLDERS = [".config/mise", ".config", ".mise", "mise", ".aqua", "aqua"];
+
+const NESTED_MISE = /(?:^|\/)(?:\.config\/mise(?:\/config)?|\.?mise\/config)\.toml$/;
+const NESTED_AQUA = /(?:^|\/)\.?aqua\/aqua\.ya?ml$/;
+const SCRIPT =
+  /^(?:(?:gnu)?makefile|\.envrc|(?:docker|container)file(?:\..+)?)$|\.(?:mk|sh|bash|dockerfile)$/i;
+
+/** What kind of file this is, if it is one that may pin a kOps release. */
+export function pinFileAt(path: string): PinFile | undefined {
+  const [folder, name] = [folderOf(path), fileNameOf(path)];
+  if (folder === WORKFLOWS && /\.ya?ml$/.test(name)) return { syntax: "script", folder: "" };
+  if (NESTED_MISE.test(path)) return { syntax: "mise", folder: path.replace(NESTED_MISE, "") };
+  if (NESTED_AQUA.test(path)) return { syntax: "aqua", folder: path.replace(NESTED_AQUA, "") };
+  if (name === ".tool-versions") return { syntax: "tool-versions", folder };
+  if (/^\.?mise\.toml$/.test(name)) return { syntax: "mise", folder };
+  if (/^\.?aqua\.ya?ml$/.test(name)) return { syntax: "aqua", folder };
+  return SCRIPT.test(name) ? { syntax: "script", folder } : undefined;
+}
+
+/** The files that may pin a release for exactly this folder. */
+export function pinFilesOf(tree: FileTree, folder: string): string[] {
+  return [folder, ...[...TOOL_FOLDERS, WORKFLOWS].map((name) => inFolder(folder, name))]
+    .flatMap((each) => tree.filesIn(each))
+    .filter((path) => pinFileAt(path)?.folder === folder)
+    .sort();
+}

@@ -1,0 +1,99 @@
+import { groupBy } from "../../core/collections.js";
+import { type Field, valueOf } from "../../core/field.js";
+import type { Sides } from "../../core/format.js";
+import type { EtcdSummary, Fact } from "../../core/report.js";
+import { code, listOf } from "../../core/text.js";
+import { versionFact } from "../../etcd/facts.js";
+import { effectiveFlags } from "../../etcd/flags.js";
+import { membersFact } from "../../etcd/quorum.js";
+import { catalogue } from "./releases/catalogue.js";
+import type { Etcd, KopsSpec, Member, Volume } from "./spec.js";
+
+export const CONFIGURATION = "`.github/etcd-validate.yml`";
+
+export function summarise({ etcds, kind }: KopsSpec): EtcdSummary[] {
+  if (kind !== "Cluster") return [];
+  if (etcds.items.length === 0)
+    return [{ name: "etcd", facts: { version: { value: "unknown" }, members: membersFact(etcds.count) } }];
+  return etcds.items.map((etcd) => ({ name: etcd.label, facts: factsOf(etcd) }));
+}
+
+function factsOf(etcd: Etcd): Record<string, Fact> {
+  const members = etcd.members.items;
+  const whereSet = {
+    image: etcd.image.state === "absent" ? "" : shown(etcd.image),
+    placement: sorted(members.map(({ label, instanceGroup }) => `${label} on ${shown(instanceGroup)}`)),
+    zones: sorted(members.flatMap(({ placement }) => valueOf(placement.zone) ?? [])),
+    volumes: describeVolumes(members),
+    "backup store": shown(etcd.backups.store),
+    settings: sorted(effectiveFlags(etcd.flags).map(({ written, value }) => `${written}=${shown(value)}`)),
+  };
+  return {
+    version: versionFact({ version: etcd.effectiveVersion, versionOrigin: etcd.versionOrigin }),
+    members: membersFact(etcd.members.count),
+    ...Object.fromEntries(
+      Object.entries(whereSet).flatMap(([label, value]) => (value ? [[label, { value }]] : [])),
+    ),
+  };
+}
+
+function shown(field: Field<string | number>): string {
+  return String(valueOf(field) ?? "unknown");
+}
+
+function sorted(parts: readonly string[]): string {
+  return parts.toSorted().join(", ");
+}
+
+/** Members are named only where their volumes differ. */
+function describeVolumes(members: readonly Member[]): string {
+  const kinds = [...groupBy(members, ({ volume }) => describeVolume(volume))];
+  return kinds
+    .map(([kind, sharing]) =>
+      kinds.length === 1 ? kind : `${kind} (${sorted(sharing.map(({ label }) => label))})`,
+    )
+    .sort()
+    .join("; ");
+}
+
+function describeVolume({ cloud, size, type, iops, throughput, encrypted, kmsKey }: Volume): string {
+  const disk = [size.state === "known" ? `${size.value} GiB` : "unknown size", valueOf(type) ?? []]
+    .flat()
+    .join(" ");
+  if (valueOf(cloud) !== "aws") return disk;
+  const key = kmsKey.state === "known" ? ` with ${kmsKey.value}` : "";
+  const extras = [
+    iops.state === "known" && `${iops.value} IOPS`,
+    throughput.state === "known" && `${throughput.value} MiB/s`,
+    valueOf(encrypted) === true && `encrypted${key}`,
+  ];
+  return [disk, ...extras.filter((extra) => extra !== false)].join(", ");
+}
+
+export function notes({ head }: Sides<KopsSpec>): string[] {
+  if (!head) return [];
+  if (head.kind !== "Cluster")
+    return [
+      "An instance group was judged alone: its cluster is not in its file, its folder or a folder above.",
+    ];
+  return [releaseNote(head), disagreementNote(head)].filter((note) => note !== undefined);
+}
+
+function releaseNote({ kops: { name, pinned, release, listed } }: KopsSpec): string | undefined {
+  if (!release) {
+    const subject = name === undefined ? "This Kubernetes version needs a kOps that" : `kOps ${name}`;
+    return `${subject} is older than the release data, which starts at ${catalogue.releases[0]?.kops ?? ""}. Rules that need a release were skipped.`;
+  }
+  if (!pinned)
+    return `kOps ${release.kops} was assumed, since no release is pinned. Pin yours with \`kopsVersion\` in ${CONFIGURATION}.`;
+  return listed
+    ? undefined
+    : `kOps ${name ?? ""} is not in the release data of ${catalogue.asOf}, and was judged as ${release.kops}.`;
+}
+
+function disagreementNote({ disagreeingPins }: KopsSpec): string | undefined {
+  const pins = [...groupBy(disagreeingPins, ({ value }) => value)].slice(0, 5);
+  if (pins.length === 0) return undefined;
+  const named = pins.map(([version, [{ at }]]) => `${version} in ${code(at.path)}`);
+  return `Pins of kOps that disagree count as none: ${listOf(named)}.`;
+}

@@ -1,0 +1,71 @@
+import { cached } from "../../core/collections.js";
+import type { Document } from "../../core/document.js";
+import { valueOf } from "../../core/field.js";
+import type { Side, Subject } from "../../core/format.js";
+import { textOf } from "./fields.js";
+import { assignGroups, clusterLabelOf, nameOf } from "./ownership.js";
+import { pinFinder, type Pins } from "./pins/pins.js";
+import { mayBeControlPlane } from "./read-groups.js";
+
+/** What belongs together on one side. Its fields are read later, and only if it is judged. */
+export interface Reading {
+  /** A cluster, or a control-plane group whose cluster was not found. */
+  readonly document: Document;
+  readonly groups: readonly Document[];
+  readonly pins: Pins;
+  /** Whether a group of this name lies elsewhere and could still be this cluster's. */
+  readonly hasStray: (name: string) => boolean;
+}
+
+const NO_PINS: Pins = { disagreeing: [], skipFlags: [] };
+
+export function read(side: Side): Subject<Reading>[] {
+  const { clusters, strays } = assignGroups(side.documents);
+  const pinsOf = pinFinder(side);
+  const straysOf = strayFinder(strays);
+  return [
+    ...[...clusters].map(([document, groups]) =>
+      clusterSubject({ document, groups, pins: pinsOf(document), hasStray: straysOf(document) }),
+    ),
+    ...strays.filter(mayBeControlPlane).map(straySubject),
+  ];
+}
+
+function clusterSubject(reading: Reading): Subject<Reading> {
+  const { document, groups, pins } = reading;
+  const name = nameOf(document);
+  return {
+    name: name || document.path,
+    identities: [name || document.path],
+    document,
+    inputs: [...groups, `kOps ${pins.pin?.value ?? "unpinned"}`, `${pins.skipFlags.length > 0}`],
+    reading,
+  };
+}
+
+function straySubject(document: Document): Subject<Reading> {
+  const cluster = clusterLabelOf(document).label();
+  return {
+    name: cluster ?? nameOf(document),
+    identities: [`${cluster ?? ""}/${nameOf(document)}`],
+    document,
+    reading: { document, groups: [document], pins: NO_PINS, hasStray: () => false },
+  };
+}
+
+function literalNameOf({ root }: Document): string | undefined {
+  return valueOf(textOf(root.get("metadata", "name")));
+}
+
+function strayFinder(strays: readonly Document[]): (cluster: Document) => Reading["hasStray"] {
+  const labelsByName = new Map<string, Set<string | undefined>>();
+  for (const stray of strays)
+    cached(labelsByName, nameOf(stray), () => new Set()).add(valueOf(textOf(clusterLabelOf(stray))));
+  return (cluster) => (name) => {
+    const labels = labelsByName.get(name);
+    const clusterName = literalNameOf(cluster);
+    return (
+      labels !== undefined && (clusterName === undefined || labels.has(undefined) || labels.has(clusterName))
+    );
+  };
+}

@@ -1,0 +1,124 @@
+import type { Cursor } from "../../core/cursor.js";
+import type { Document } from "../../core/document.js";
+import { absent, type Field, invalid, type Place } from "../../core/field.js";
+import type { Sides } from "../../core/format.js";
+import type { Problem } from "../../core/rule.js";
+import { code } from "../../core/text.js";
+import { placeNamed } from "../../etcd/flags.js";
+import { type ApiVersion, apiVersionOf } from "./api-versions.js";
+import { neededIf, textOf } from "./fields.js";
+import { CILIUM_ETCD, clusterKind, groupKind } from "./kinds.js";
+import { nameOf } from "./ownership.js";
+import type { Reading } from "./read.js";
+import { readEtcds } from "./read-etcd.js";
+import { contentOf, locator, mayBeControlPlane, readGroup } from "./read-groups.js";
+import { assumedKops, honoursImage, type Kops, pinnedKops } from "./releases/choose.js";
+import { checkCluster, checkGroup } from "./shapes.js";
+import type { KopsSpec, UnreadDocument } from "./spec.js";
+import { defaultVersion, kubernetesOf } from "./versions.js";
+
+export function resolve(own: Reading, pair: Sides<Reading>): KopsSpec {
+  const { document, groups, pins } = own;
+  const isCluster = document.kind === "Cluster";
+  const api = isCluster ? apiVersionOf(document) : undefined;
+  const name = document.root.get("metadata", "name");
+  const controlPlane = groups.filter(mayBeControlPlane);
+  const readable = controlPlane.filter((group) => apiVersionOf(group));
+  const kops = kopsOf(own, pair);
+  const cluster = api ? readCluster(own, pair, api, kops) : nothingRead(name);
+  return {
+    kind: isCluster ? "Cluster" : "InstanceGroup",
+    name: nameOf(document),
+    at: name,
+    identity: [document.version, neededIf(pair.base !== undefined, textOf(name))],
+    unreadDocuments: (isCluster ? [document, ...controlPlane] : controlPlane).flatMap(ifUnread),
+    kops,
+    disagreeingPins: pins.disagreeing,
+    skipFlags: pins.skipFlags,
+    extraEtcdVersions: document.settings.extraEtcdVersions,
+    ...cluster,
+    shape: { ...cluster.shape, wrongTypes: [...cluster.shape.wrongTypes, ...readable.flatMap(wrongTypesOf)] },
+    controlPlane: readable.map(readGroup),
+    groupFiles: groups.map((group) => ({ name: nameOf(group), path: group.path })),
+  };
+}
+
+type ClusterFields = Pick<KopsSpec, "shape" | "kubernetes" | "ciliumNeedsEtcd" | "etcds">;
+
+function readCluster(own: Reading, pair: Sides<Reading>, api: ApiVersion, kops: Kops): ClusterFields {
+  const spec = specOf(own);
+  const base = pair.base && specOf(pair.base);
+  const kubernetes = kubernetesOf(spec);
+  const etcds = readEtcds({
+    spec,
+    api,
+    kops,
+    kubernetes,
+    defaultAt: selectsDefault(kops, kubernetes, base),
+    locate: locator(spec, api, own.groups, own.hasStray),
+    base,
+    imageLocks: honoursImage(kops) || (pair.base !== undefined && honoursImage(kopsOf(pair.base, pair))),
+  });
+  return {
+    shape: checkCluster(spec, api),
+    kubernetes,
+    ciliumNeedsEtcd: spec.get(...CILIUM_ETCD).boolean(),
+    etcds,
+  };
+}
+
+/** Fields that every rule skips. */
+function nothingRead(at: Place): ClusterFields {
+  return {
+    shape: { wrongTypes: [], unknownKeys: [], repeatedKeys: [] },
+    kubernetes: absent(at),
+    ciliumNeedsEtcd: absent(at),
+    etcds: { items: [], count: invalid(at) },
+  };
+}
+
+function specOf({ document }: Reading): Cursor {
+  return document.root.get("spec");
+}
+
+/** A pin on one side holds for both, and so does an assumption, so that neither reads as an upgrade. */
+function kopsOf(own: Reading, { base, head }: Sides<Reading>): Kops {
+  const pin = own.pins.pin ?? base?.pins.pin ?? head?.pins.pin;
+  if (!pin) {
+    const hasImage = [base, head].some((side) => side !== undefined && setsImage(specOf(side)));
+    return assumedKops(kubernetesOf(specOf(head ?? own)), hasImage);
+  }
+  const kops = pinnedKops(pin);
+  const before = base?.pins.pin;
+  return before && pinnedKops(before).name !== kops.name ? { ...kops, movedAt: pin.at } : kops;
+}
+
+function setsImage(spec: Cursor): boolean {
+  const { items } = spec.get("etcdClusters").items();
+  return items.some((etcd) => textOf(etcd.get("image")).state !== "absent");
+}
+
+/** The moved pin, unless the new Kubernetes version would have changed the default without it. */
+function selectsDefault(kops: Kops, kubernetes: Field<number>, base: Cursor | undefined): Place {
+  if (!kops.movedAt || !base) return kubernetes.at;
+  return defaultVersion(kops, kubernetesOf(base)) === defaultVersion(kops, kubernetes)
+    ? kops.movedAt
+    : kubernetes.at;
+}
+
+function ifUnread(document: Document): UnreadDocument[] {
+  if (apiVersionOf(document)) return [];
+  const { kind, root } = document;
+  const at = root.get("apiVersion");
+  const content = contentOf((kind === "Cluster" ? clusterKind : groupKind).matters(root));
+  return [{ kind, name: nameOf(document), apiVersion: at.label() ?? "", at, content }];
+}
+
+function wrongTypesOf(group: Document): Problem[] {
+  const name = nameOf(group);
+  return checkGroup(group.root.get("spec")).map((problem) => ({
+    ...problem,
+    at: placeNamed(problem.at, `InstanceGroup[${name}].${problem.at.field}`),
+    message: `In the instance group ${code(name)}, ${problem.message}`,
+  }));
+}

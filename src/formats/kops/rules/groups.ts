@@ -1,0 +1,131 @@
+import { setValue } from "../../../core/edit.js";
+import { valueOf } from "../../../core/field.js";
+import type { HeadRule, Reporter } from "../../../core/rule.js";
+import { code } from "../../../core/text.js";
+import { placeNamed } from "../../../etcd/flags.js";
+import { besideCluster, cluster, group } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import type { Etcd, Group, KopsSpec } from "../spec.js";
+
+function certainControlPlane({ controlPlane }: KopsSpec): Group[] {
+  return controlPlane.filter(({ isControlPlane }) => valueOf(isControlPlane));
+}
+
+/** The groups that an etcd cluster's members name, if those are certainly all. */
+function groupsNamedBy({ members }: Etcd): Set<string | undefined> | undefined {
+  const groups = members.items.map(({ instanceGroup }) => instanceGroup);
+  return [members.count, ...groups].some(({ state }) => state === "unknown")
+    ? undefined
+    : new Set(groups.map(valueOf));
+}
+
+export const controlPlaneWithoutMember: HeadRule<KopsSpec> = {
+  id: "kops/control-plane-without-member",
+  scope: "head",
+  severity: "error",
+  summary: "A control-plane group has a member in every etcd cluster.",
+  harm: "An API server talks only to the etcd members on its own machine, so it would not start.",
+  remedy: "Add a member for the group to each etcd cluster, and keep their number odd.",
+  upstream: "refuses",
+  source: SOURCES.groups,
+  examples: {
+    bad: besideCluster(group("a"), { ...group("a"), ...group("b") }),
+    good: besideCluster(group("a"), { ...group("a"), ...group("b", { "spec.role": "Node" }) }),
+  },
+  check({ base, head }, report) {
+    const groups = certainControlPlane(head);
+    const before = base && new Set(certainControlPlane(base).map(({ label }) => label));
+    for (const etcd of groups.length > 0 ? head.etcds.items : []) {
+      const named = groupsNamedBy(etcd);
+      const { at } = etcd.members.count;
+      for (const { name, isControlPlane } of groups) {
+        if (!named || name.state !== "known" || named.has(name.value)) continue;
+        report.problem({
+          at: placeNamed(before?.has(name.value) === false ? isControlPlane.at : at, at.field),
+          message: `The control-plane group ${code(name.value)} has no member in etcd cluster ${code(etcd.label)}.`,
+          to: name.value,
+        });
+      }
+    }
+  },
+};
+
+export const controlPlaneSize: HeadRule<KopsSpec> = {
+  id: "kops/control-plane-size",
+  scope: "head",
+  severity: "error",
+  summary: "A control-plane group has at most one machine.",
+  harm: "The group has one volume in each etcd cluster, so a second machine would have no etcd.",
+  remedy: "Keep `minSize` and `maxSize` at 1, and add groups with members of their own instead.",
+  upstream: "refuses",
+  source: SOURCES.groups,
+  examples: {
+    bad: besideCluster(group("a"), group("a", { "spec.maxSize": 2 })),
+    good: besideCluster(group("a"), group("a", { "spec.minSize": 0 })),
+  },
+  check({ head }, report) {
+    for (const { label, sizes } of certainControlPlane(head))
+      for (const { key, value: size } of sizes) {
+        if (size.state !== "known" || size.value <= 1) continue;
+        report.problem({
+          at: placeNamed(size.at, `InstanceGroup[${label}].spec.${key}`),
+          message: `The control-plane group ${code(label)} has ${code(`${key}: ${size.value}`)}, and only one machine can attach its etcd volumes.`,
+          to: String(size.value),
+          fix: setValue(size.at, 1),
+        });
+      }
+  },
+};
+
+export const instanceGroupMissing: HeadRule<KopsSpec> = {
+  id: "kops/instance-group-missing",
+  scope: "head",
+  severity: "error",
+  summary: "The instance group that a member names exists.",
+  harm: "kOps cannot place the member's volume, and the member loses its machine. It is only a warning where the group was not in Git before either, and nothing is said where none of the cluster's groups are.",
+  remedy: "Restore the instance group.",
+  upstream: "fails-later",
+  source: SOURCES.volumes,
+  examples: { bad: besideCluster(group("a"), {}), good: cluster.created() },
+  check({ base, head }, report) {
+    const before = new Map(base?.groupFiles.map(({ name, path }) => [name, path]));
+    for (const etcd of head.etcds.items)
+      for (const { label, instanceGroup, groupInGit } of etcd.members.items) {
+        if (instanceGroup.state !== "known" || groupInGit === "yes") continue;
+        const { at, value: to } = instanceGroup;
+        const path = before.get(to);
+        const subject = `The member ${code(label)} of etcd cluster ${code(etcd.label)} names the instance group ${code(to)}`;
+        if (groupInGit === "uncertain") {
+          const reason = `${subject}, which was in ${code(path ?? "")} and can no longer be told to be this cluster's.`;
+          if (path !== undefined) report.unchecked({ at, reason, to });
+        } else if (path !== undefined) {
+          report.problem({
+            at,
+            message: `${subject}, which this change removes from ${code(path)}.`,
+            from: to,
+            to: "removed",
+          });
+        } else if (head.groupFiles.length > 0) {
+          const remedy = "Correct the name, or add the group beside the others.";
+          report.problem({
+            at,
+            severity: "warning",
+            message: `${subject}, which is not among the cluster's groups in Git.`,
+            remedy,
+            to,
+          });
+        }
+      }
+    if (base && head.kind === "InstanceGroup") reportStrayMove(base, head, report);
+  },
+};
+
+function reportStrayMove(base: KopsSpec, head: KopsSpec, report: Reporter): void {
+  const location = head.controlPlane[0]?.location;
+  if (location === base.controlPlane[0]?.location) return;
+  report.unchecked({
+    at: head.at,
+    reason: `The subnets or zones of the control-plane group ${code(head.name)} change. Its cluster was not found, so whether an etcd member changes zone is not known.`,
+    to: location,
+  });
+}

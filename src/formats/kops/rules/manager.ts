@@ -1,0 +1,158 @@
+import { groupBy, uniqueBy } from "../../../core/collections.js";
+import { restore } from "../../../core/edit.js";
+import { differs, type Field, type Known, valueOf } from "../../../core/field.js";
+import type { HeadRule, UpdateRule } from "../../../core/rule.js";
+import { code, listOf } from "../../../core/text.js";
+import { placeNamed } from "../../../etcd/flags.js";
+import { etcdPairs } from "../pairs.js";
+import { cluster, onEvents, onEvery, onMain } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import type { Etcd, KopsSpec } from "../spec.js";
+import { describeChange } from "./wording.js";
+
+export const unsupportedTuning: HeadRule<KopsSpec> = {
+  id: "kops/unsupported-tuning",
+  scope: "head",
+  severity: "error",
+  summary: "`leaderElectionTimeout` and `heartbeatInterval` are not set.",
+  harm: "The fields outlived the provider that read them. The spec is saved, and `kops update cluster` then stops.",
+  remedy: "Set `ETCD_ELECTION_TIMEOUT` or `ETCD_HEARTBEAT_INTERVAL` in `manager.env`, in milliseconds.",
+  upstream: "refuses",
+  source: SOURCES.manager,
+  examples: {
+    bad: cluster.created(onEvery({ heartbeatInterval: "200ms" })),
+    good: cluster.created(onEvery({ "manager.env": [{ name: "ETCD_HEARTBEAT_INTERVAL", value: "200" }] })),
+  },
+  check({ head }, report) {
+    for (const { label, tuning } of head.etcds.items)
+      for (const { key, variable, value } of tuning) {
+        if (value.state !== "known") continue;
+        report.problem({
+          at: value.at,
+          message: `The etcd cluster ${code(label)} sets ${code(key)} to ${code(value.value)}, which etcd-manager does not support.`,
+          remedy: `Remove it, and set ${code(variable)} in \`manager.env\`, in milliseconds.`,
+          to: value.value,
+        });
+      }
+  },
+};
+
+interface Clash {
+  /** The claim to show: the one that the base did not make, if there is one. */
+  readonly claim: Known<string>;
+  readonly names: readonly string[];
+}
+
+/** Each value that differently named etcd clusters both claim. */
+function clashesOver(
+  { base, head }: { base?: KopsSpec; head: KopsSpec },
+  claimsOf: (etcd: Etcd) => readonly Field<string>[],
+): Clash[] {
+  const claimsIn = (spec: KopsSpec | undefined) =>
+    (spec?.etcds.items ?? []).flatMap((etcd) =>
+      claimsOf(etcd).flatMap((claim) =>
+        claim.state === "known" ? [{ claim, name: etcd.label, id: `${etcd.label} ${claim.value}` }] : [],
+      ),
+    );
+  return [...groupBy(claimsIn(head), ({ claim }) => claim.value).values()].flatMap((sharing) => {
+    const names = uniqueBy(sharing, ({ name }) => name).map(({ name }) => name);
+    if (names.length < 2) return [];
+    const before = new Set(claimsIn(base).map(({ id }) => id));
+    const { claim } = sharing.findLast(({ id }) => !before.has(id)) ?? sharing[0];
+    return [{ claim, names: names.sort() }];
+  });
+}
+
+export const sharedBackupStore: HeadRule<KopsSpec> = {
+  id: "kops/shared-backup-store",
+  scope: "head",
+  severity: "error",
+  summary: "Each etcd cluster has a backup store of its own.",
+  harm: "The store also holds etcd-manager's control files, so a restore meant for one etcd cluster can run on the other. kOps means to refuse this, but compares the names.",
+  remedy: "Give each etcd cluster its own path.",
+  upstream: "accepts",
+  source: SOURCES.validation,
+  examples: {
+    bad: cluster.created(onEvery({ "backups.backupStore": "s3://backups/prod" })),
+    good: cluster.created(onMain({ "backups.backupStore": "s3://backups/prod" })),
+  },
+  check(change, report) {
+    for (const { claim, names } of clashesOver(change, ({ backups }) => [backups.store]))
+      report.problem({
+        at: placeNamed(claim.at, "spec.etcdClusters[*].backups.backupStore"),
+        message: `The etcd clusters ${listOf(names.map(code))} share the backup store ${code(claim.value)}, and so its control files.`,
+        to: `${claim.value} for ${names.join()}`,
+      });
+  },
+};
+
+function portsOf({ metricsUrls }: Etcd): Field<string>[] {
+  return metricsUrls.items.flatMap((url) => {
+    const port = Number(/:(\d{1,5})(?:\/|$)/.exec(valueOf(url) ?? "")?.[1]);
+    // Port 0 asks for any free one.
+    return port > 0 ? [{ state: "known", value: String(port), at: url.at } as const] : [];
+  });
+}
+
+const metricsOn = (port: number) => ({ "manager.listenMetricsURLs": [`http://0.0.0.0:${port}`] });
+
+export const metricsPortClash: HeadRule<KopsSpec> = {
+  id: "kops/metrics-port-clash",
+  scope: "head",
+  severity: "error",
+  summary: "Each etcd cluster serves metrics on a port of its own.",
+  harm: "The etcd clusters share their host's network, so the one that starts second cannot bind the port, and exits.",
+  remedy: "Give each etcd cluster its own port.",
+  upstream: "fails-later",
+  source: SOURCES.manager,
+  examples: {
+    bad: cluster.created(onEvery(metricsOn(8081))),
+    good: cluster.created({ ...onMain(metricsOn(8081)), ...onEvents(metricsOn(8082)) }),
+  },
+  check(change, report) {
+    for (const { claim, names } of clashesOver(change, portsOf))
+      report.problem({
+        at: placeNamed(claim.at, "spec.etcdClusters[*].manager.listenMetricsURLs"),
+        message: `The etcd clusters ${listOf(names.map(code))} serve metrics on the same port, ${claim.value}, of the same machines.`,
+        to: `${claim.value} for ${names.join()}`,
+      });
+  },
+};
+
+export const backupStoreChanged: UpdateRule<KopsSpec> = {
+  id: "kops/backup-store-changed",
+  scope: "update",
+  severity: "error",
+  summary: "An etcd cluster keeps its backup store.",
+  harm: "etcd-manager takes a store without its `etcd-cluster-created` marker for a new cluster, and can start an empty one. The default store lies under `configBase`, so moving that moves it too.",
+  remedy: "Copy the whole store, with its `control` folder, to the new place. Then override this finding.",
+  upstream: "accepts",
+  source: SOURCES.controller,
+  examples: {
+    bad: cluster.changed({}, onMain({ "backups.backupStore": "s3://backups/main" })),
+    good: cluster.changed(
+      {},
+      onMain({ "backups.backupStore": "s3://state/prod.example.com/backups/etcd/main/" }),
+    ),
+  },
+  check(change, report) {
+    for (const pair of etcdPairs(change)) {
+      const [base, head] = [pair.base.backups, pair.head.backups];
+      if (!differs(base.store, head.store)) continue;
+      const cause = differs(base.written, head.written) ? "written" : "configBase";
+      const at = placeNamed(head[cause].at, head.written.at.field);
+      const subject = `The backup store of etcd cluster ${code(pair.head.label)}`;
+      if (base.store.state === "absent" || head.store.state === "absent") {
+        const reason = `${subject} may move: without \`configBase\`, its default place is not known.`;
+        report.unchecked({ at, reason, to: valueOf(head.store) ?? "" });
+        continue;
+      }
+      const outcome = "etcd-manager would take an empty store for a new cluster.";
+      report.problem({
+        at,
+        ...describeChange(subject, base.store, head.store, outcome),
+        fix: restore(base[cause], head[cause]),
+      });
+    }
+  },
+};

@@ -1,0 +1,150 @@
+import { restore, setValue } from "../../../core/edit.js";
+import { differs, valueOf } from "../../../core/field.js";
+import type { Problem, UpdateRule } from "../../../core/rule.js";
+import { code, counted } from "../../../core/text.js";
+import { placeNamed } from "../../../etcd/flags.js";
+import { quorumOf } from "../../../etcd/quorum.js";
+import { allNames, etcdPairs, memberPairs, type Pair } from "../pairs.js";
+import { besideCluster, cluster, group, members, onEvery, onMembers } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import type { Etcd, KopsSpec, Member } from "../spec.js";
+
+const withMembers = (...names: string[]) => onEvery({ etcdMembers: members(...names) });
+
+export const memberInstanceGroupImmutable: UpdateRule<KopsSpec> = {
+  id: "kops/member-instance-group-immutable",
+  scope: "update",
+  severity: "error",
+  summary: "A member stays in its instance group.",
+  harm: "The member's volume was made for that group's zone, and holds its data.",
+  remedy: "Restore the member's `instanceGroup`.",
+  upstream: "refuses",
+  source: SOURCES.update,
+  examples: {
+    bad: cluster.changed({}, onMembers({ instanceGroup: "control-plane-b" })),
+    good: cluster.changed(withMembers("a", "b", "c"), withMembers("c", "b", "a")),
+  },
+  check(change, report) {
+    for (const { base, head, etcd } of memberPairs(change)) {
+      // A member with no group was never built, so giving it one is a repair.
+      if (base.instanceGroup.state !== "known" || !differs(base.instanceGroup, head.instanceGroup)) continue;
+      const [from, to] = [base.instanceGroup.value, valueOf(head.instanceGroup) ?? ""];
+      report.problem({
+        at: head.instanceGroup.at,
+        message: `The member ${code(head.label)} of etcd cluster ${code(etcd.label)} moves from instance group ${code(from)} to ${to ? code(to) : "none"}.`,
+        from,
+        to,
+        fix: restore(base.instanceGroup, head.instanceGroup),
+      });
+    }
+  },
+};
+
+/** Undefined where a template hides some members of either side. */
+function turnover({
+  base,
+  head,
+}: Pair<Etcd>): { before: string[]; gone: string[]; added: string[] } | undefined {
+  const [before, after] = [allNames(base.members), allNames(head.members)];
+  if (!before || !after) return undefined;
+  const only = (names: Set<string>, others: Set<string>): string[] =>
+    [...names].filter((name) => !others.has(name)).sort();
+  return { before: [...before], gone: only(before, after), added: only(after, before) };
+}
+
+export const memberRemoved: UpdateRule<KopsSpec> = {
+  id: "kops/member-removed",
+  scope: "update",
+  severity: "error",
+  summary: "A member leaves etcd before it leaves the spec.",
+  harm: "kOps deletes nothing from etcd's own list of members. The absent member still counts towards quorum, so the next failure can stop the cluster. A rename is a removal.",
+  remedy: "Take a backup, remove the member with `etcdctl member remove`, then override this finding.",
+  upstream: "accepts",
+  source: SOURCES.memberRemoval,
+  examples: {
+    bad: cluster.changed(withMembers("a", "b", "c", "d", "e"), withMembers("a", "b", "c")),
+    good: cluster.changed(withMembers("a", "b", "c"), withMembers("c", "b", "a")),
+  },
+  check(change, report) {
+    for (const pair of etcdPairs(change)) {
+      const { before, gone } = turnover(pair) ?? { before: [], gone: [] };
+      // With less than a quorum left, `etcd/quorum-loss` says more.
+      if (before.length - gone.length < quorumOf(before.length)) continue;
+      const { label, members: listed } = pair.head;
+      for (const name of gone)
+        report.problem({
+          at: placeNamed(listed.count.at, `${listed.count.at.field}[${name}]`),
+          message: `The member ${code(name)} leaves etcd cluster ${code(label)} in the spec only: etcd would go on counting it towards quorum.`,
+          from: name,
+          to: "removed",
+        });
+    }
+  },
+};
+
+export const memberAdded: UpdateRule<KopsSpec> = {
+  id: "kops/member-added",
+  scope: "update",
+  severity: "notice",
+  summary: "New members need a roll of the control plane.",
+  harm: "The control-plane nodes that are running keep the old list of members until they are replaced.",
+  remedy: "Apply the change, wait for the new members to join, then roll the old control-plane nodes.",
+  upstream: "accepts",
+  source: SOURCES.volumes,
+  examples: {
+    bad: cluster.changed({}, withMembers("a", "b", "c")),
+    good: cluster.created(withMembers("a", "b", "c")),
+  },
+  check(change, report) {
+    for (const pair of etcdPairs(change)) {
+      const names = turnover(pair);
+      if (!names || names.gone.length > 0 || names.added.length === 0) continue;
+      const { before, added } = names;
+      report.problem({
+        at: pair.head.members.count.at,
+        message: `The etcd cluster ${code(pair.head.label)} grows from ${counted(before.length, "member")} to ${before.length + added.length}, with ${code(added.join(", "))}.`,
+        from: String(before.length),
+        to: added.join(),
+      });
+    }
+  },
+};
+
+export const memberZoneChanged: UpdateRule<KopsSpec> = {
+  id: "kops/member-zone-changed",
+  scope: "update",
+  severity: "error",
+  summary: "A member stays in its zone.",
+  harm: "A volume cannot change zone, so the member's new machine could not attach its data.",
+  remedy: "Keep the member's instance group, and that group's subnet, in the old zone.",
+  upstream: "fails-later",
+  source: SOURCES.awsVolume,
+  examples: {
+    bad: besideCluster(group("a"), group("a", { "spec.subnets": ["private-b"] })),
+    good: besideCluster(group("a"), group("a", { "spec.machineType": "m7i.large" })),
+  },
+  check(change, report) {
+    for (const { base, head, etcd } of memberPairs(change)) {
+      const [from, to] = [valueOf(base.placement.zone), valueOf(head.placement.zone)];
+      if (from === undefined || to === undefined || from === to) continue;
+      const { at, fix } = causeOfMove({ base, head });
+      report.problem({
+        at: placeNamed(at, `${head.at.field}.zone`),
+        message: `The member ${code(head.label)} of etcd cluster ${code(etcd.label)} moves from zone ${code(from)} to ${code(to)}, where its volume cannot follow.`,
+        from,
+        to,
+        fix,
+      });
+    }
+  },
+};
+
+/** The first link that changed, on the way from member to group to subnet to zone. */
+function causeOfMove({ base, head }: Pair<Member>): Pick<Problem, "at" | "fix"> {
+  if (differs(base.instanceGroup, head.instanceGroup))
+    return { at: head.instanceGroup.at, fix: restore(base.instanceGroup, head.instanceGroup) };
+  const [before, after] = [base.placement, head.placement];
+  if (before.entry && after.entry && differs(before.entry, after.entry))
+    return { at: after.entry.at, fix: setValue(after.entry.at, before.entry.value) };
+  return { at: after.zone.at, fix: restore(before.zone, after.zone) };
+}

@@ -1,0 +1,64 @@
+import type { Cursor } from "../../core/cursor.js";
+import {
+  absent,
+  dependingOn,
+  type Field,
+  known,
+  mapField,
+  type Place,
+  unlessEmpty,
+} from "../../core/field.js";
+import { placeNamed } from "../../etcd/flags.js";
+import { type EtcdVersion, parseEtcdVersion } from "../../etcd/version.js";
+import { defaultEtcdOf } from "./releases/catalogue.js";
+import type { Kops } from "./releases/choose.js";
+import type { Etcd } from "./spec.js";
+
+/** As kOps parses it: an optional `v`, a strict semantic version, and major 3. */
+export function parseVersion(text: string): EtcdVersion | undefined {
+  return /^v?3\.\S+$/.test(text) ? parseEtcdVersion(text) : undefined;
+}
+
+/** What kOps looks up among the versions that it carries. */
+export function bare({ written, full }: EtcdVersion): string {
+  return (written ?? full).replace(/^v/, "");
+}
+
+/** kOps also takes a short version, or the address of a build. */
+export function kubernetesOf(spec: Cursor): Field<number> {
+  return mapField(unlessEmpty(spec.get("kubernetesVersion").text()), (text) => {
+    const minor = (/^\s*v?1\.(\d{1,4})(?:\.\d|\s*$)/.exec(text) ?? /\/v1\.(\d{1,4})\./.exec(text))?.[1];
+    return minor === undefined ? undefined : Number(minor);
+  });
+}
+
+export function defaultVersion({ release }: Kops, kubernetes: Field<number>): string | undefined {
+  return release && kubernetes.state === "known" ? defaultEtcdOf(release, kubernetes.value) : undefined;
+}
+
+/** `decidedAt` is the line that a finding about a default should show. */
+export function effectiveVersionOf(
+  written: Field<string>,
+  kops: Kops,
+  kubernetes: Field<number>,
+  decidedAt: Place,
+): Pick<Etcd, "effectiveVersion" | "versionOrigin"> {
+  const release = `kOps ${kops.name ?? "of an unlisted release"}`;
+  if (written.state !== "absent") {
+    const version =
+      written.state === "known" ? mapField(written, parseVersion) : dependingOn(written, release);
+    return { effectiveVersion: version, versionOrigin: "set in the spec" };
+  }
+  const at = placeNamed(decidedAt, written.at.field);
+  const version = parseVersion(defaultVersion(kops, kubernetes) ?? "");
+  if (version && kubernetes.state === "known")
+    return {
+      effectiveVersion: known(version, at),
+      versionOrigin: `default of ${release} for Kubernetes 1.${kubernetes.value}`,
+    };
+  const isTemplated = kubernetes.state === "unknown" && kubernetes.cause === "template";
+  return {
+    effectiveVersion: isTemplated ? dependingOn(kubernetes, `the default of ${release}`) : absent(at),
+    versionOrigin: `default of ${release}`,
+  };
+}

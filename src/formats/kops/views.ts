@@ -1,0 +1,43 @@
+import { groupBy } from "../../core/collections.js";
+import { setValue } from "../../core/edit.js";
+import type { EtcdView } from "../../etcd/view.js";
+import { allNames } from "./pairs.js";
+import { latestCarried } from "./releases/catalogue.js";
+import { honoursImage } from "./releases/choose.js";
+import type { Etcd, KopsSpec } from "./spec.js";
+
+const REBUILDS = "etcd-manager does not refuse this: it stops the cluster and rebuilds it from a backup.";
+
+const built = new WeakMap<KopsSpec, readonly EtcdView[]>();
+
+export function viewsOf(spec: KopsSpec): readonly EtcdView[] {
+  const views = built.get(spec) ?? buildViews(spec);
+  built.set(spec, views);
+  return views;
+}
+
+/** A repeated name has no view: it is an error already, and there is no telling which one runs. */
+function buildViews(spec: KopsSpec): EtcdView[] {
+  return [...groupBy(spec.etcds.items, ({ label }) => label).values()].flatMap(([etcd, namesake]) =>
+    namesake ? [] : [viewOf(etcd, spec)],
+  );
+}
+
+function viewOf(etcd: Etcd, { kops }: KopsSpec): EtcdView {
+  const { release } = kops;
+  const isBundled = release && !(etcd.image.state !== "absent" && honoursImage(kops));
+  const names = allNames(etcd.members);
+  return {
+    name: etcd.label,
+    version: etcd.effectiveVersion,
+    versionSource: etcd.version.state === "absent" ? "default" : "pinned",
+    versionOrigin: etcd.versionOrigin,
+    versionLocked: etcd.versionLocked,
+    onUnsupportedStep: REBUILDS,
+    latestPatch: isBundled ? (minor) => latestCarried(release, minor) : undefined,
+    pin: (version) => setValue(etcd.version.at, version),
+    memberCount: etcd.members.count,
+    memberNames: names && [...names],
+    flags: etcd.flags,
+  };
+}
