@@ -36,6 +36,10 @@ export interface Document {
   readonly settings: DocumentSettings;
   /** Equal on two sides only if the document and the values that fill it are. */
   readonly source: string;
+  /** False if it came out of a list or a carrier, or stands under a template's condition or loop. */
+  readonly standalone: boolean;
+  /** The other objects of some kinds in its file, which no format reads by themselves. */
+  neighbours(kinds: readonly string[]): readonly Cursor[];
 }
 
 /**

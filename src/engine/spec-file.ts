@@ -1,3 +1,4 @@
+import { cached } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
 import { digestOf } from "../core/digest.js";
 import type { Document, DocumentSettings } from "../core/document.js";
@@ -45,7 +46,8 @@ export interface Variant {
 
 export function readSpecFile(path: string, text: string, variants: readonly Variant[]): SpecFile {
   const file: SpecFile = { documents: [], faults: [], strangers: [] };
-  for (const variant of variants) readText(wholeFile(path, text), { path, variant, file });
+  for (const variant of variants)
+    readText(wholeFile(path, text), { path, variant, file, strangersByKind: new Map() });
   return file;
 }
 
@@ -53,6 +55,7 @@ interface Reading {
   readonly path: string;
   readonly variant: Variant;
   readonly file: SpecFile;
+  readonly strangersByKind: Map<string | undefined, Cursor[]>;
   readonly condition?: Placeholder;
   /** For text that has no lines of its own, such as a quoted string: where all of it is said to be. */
   readonly pinnedTo?: Node;
@@ -89,6 +92,8 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
       variant: variant.name,
       settings: variant.settings,
       condition,
+      standalone: !isListed && !reading.isCarried && !condition,
+      neighbours: (kinds) => kinds.flatMap((kind) => reading.strangersByKind.get(kind) ?? []),
       get source() {
         return (source ??= isListed ? digestOf(node) : sourceOf(part, variant));
       },
@@ -99,8 +104,10 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
   if (list) return readList(list, part, reading);
   const carried = reading.isCarried ? [] : carriedBy(root);
   for (const holder of carried) readCarried(holder, part, reading);
-  if (carried.length === 0)
-    file.strangers.push({ root, kind: root.get("kind").label(), group: groupOf(root.get("apiVersion")) });
+  if (carried.length > 0) return;
+  const kind = root.get("kind").label();
+  file.strangers.push({ root, kind, group: groupOf(root.get("apiVersion")) });
+  cached(reading.strangersByKind, kind, () => []).push(root);
 }
 
 function readList(list: Cursor, part: DocumentText, reading: Reading): void {

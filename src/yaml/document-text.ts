@@ -16,6 +16,11 @@ export class Budget {
     this.spent += values;
     if (this.spent > LIMITS.values) throw overLimit("values", line);
   }
+
+  /** A key is read as a value is, but does not count as one. */
+  refundKey(): void {
+    this.spent -= 1;
+  }
 }
 
 /** The number of leading spaces. */

@@ -159,7 +159,7 @@ class Converter {
   private key(written: Yaml.ParsedNode, depth: number): Scalar | undefined {
     const { node } = this.convert(written, written.range[0], depth);
     if (node.kind !== "scalar") return undefined;
-    this.budget.spent -= 1;
+    this.budget.refundKey();
     return node;
   }
 

@@ -3,7 +3,7 @@ import { resolvePlain } from "../core/plain-scalar.js";
 import { type Budget, type DocumentText, indentOf } from "./document-text.js";
 import { LIMITS } from "./limits.js";
 
-const UNUSUAL_CHARACTER = /[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
+const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
 const FLOW_PLAIN = /-?[\w./$\ue000][\w./$@+=\-\ue000\ue001]*/y;
@@ -17,7 +17,7 @@ const NOT_SIMPLE = new NotSimple();
  * It judges nothing: at anything unusual, sound or not, it gives undefined.
  */
 export function parseSimple(text: DocumentText, budget: Budget): Node | undefined {
-  if (text.lines.some((line) => UNUSUAL_CHARACTER.test(line))) return undefined;
+  if (text.lines.some((line) => UNUSUAL.test(line))) return undefined;
   const { spent } = budget;
   try {
     return new SimpleParser(text, budget).document();
@@ -178,7 +178,7 @@ class SimpleParser {
       line,
       column,
       line + lines.length,
-      indent + (lines.at(-1)?.length ?? 0),
+      indent + (lines.at(-1)?.trimEnd().length ?? 0),
     );
   }
 
@@ -211,6 +211,7 @@ class SimpleParser {
 
   private flowEntry(key: Node, parentIndent: number): Entry {
     if (key.kind !== "scalar") throw NOT_SIMPLE;
+    this.budget.refundKey();
     this.passInFlow(key.style === "plain" ? ": " : ":", parentIndent);
     return { key: key.text, line: key.line, column: key.column, value: this.flowValue(parentIndent) };
   }
