@@ -1,6 +1,7 @@
+import { CONFIG_PATHS } from "../config/config.js";
 import { hasSpecExtension } from "../core/paths.js";
 import { isQuiet } from "../core/verdict.js";
-import { CONFIG_PATH, isVerdictInput } from "../engine/configuration.js";
+import { configurationOf, isVerdictInput } from "../engine/configuration.js";
 import { validate } from "../engine/validate.js";
 import { firstParents, replay, type Step } from "../git/history.js";
 import type { Repository } from "../git/repository.js";
@@ -13,6 +14,7 @@ export async function judgeHistory(repository: Repository, tip: string, limit?: 
   const commits = await firstParents(repository, (await resolveRevision(repository, tip)).commit, limit);
   const progress = startProgress(commits.length, "commits");
   const judged: ReplayedCommit[] = [];
+  const mayMatter = relevanceFilter();
   try {
     for await (const step of replay(repository, commits)) {
       progress.advance();
@@ -29,8 +31,15 @@ export async function judgeHistory(repository: Repository, tip: string, limit?: 
   return historyOf(commits.length, judged);
 }
 
-/** Spares most commits a comparison of every file. A configuration can name any file as a values file. */
-async function mayMatter({ commit, after }: Step): Promise<boolean> {
-  const byName = commit.changes.some(({ path }) => hasSpecExtension(path) || isVerdictInput(path));
-  return byName || (await after.list()).has(CONFIG_PATH);
+/** Spares most commits a comparison of every file. It must see each step, to know the values files in use. */
+function relevanceFilter(): (step: Step) => Promise<boolean> {
+  let valuesFiles: ReadonlySet<string> | undefined;
+  return async ({ commit, after }) => {
+    const paths = commit.changes.map(({ path }) => path);
+    if (!valuesFiles || paths.some((path) => CONFIG_PATHS.includes(path))) {
+      const { config } = await configurationOf(after);
+      valuesFiles = new Set(config?.clusters.flatMap(({ values = [] }) => values));
+    }
+    return paths.some((path) => hasSpecExtension(path) || isVerdictInput(path) || valuesFiles?.has(path));
+  };
 }

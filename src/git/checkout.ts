@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { hash } from "../core/hash.js";
+import { isSameEntry } from "../core/snapshot.js";
 import { code } from "../core/text.js";
 import { snapshotOfListing, withChanges, type Change, type GitEntry, type Listing } from "./listing.js";
 import type { MergeSides } from "./merge-sides.js";
@@ -48,7 +49,7 @@ export function entryHolding(content: Uint8Array, isExecutable = false): GitEntr
 }
 
 function isSame(a: GitEntry | undefined, b: GitEntry | undefined): boolean {
-  return a?.id === b?.id && a?.kind === b?.kind && a?.isExecutable === b?.isExecutable;
+  return isSameEntry(a, b) && a?.isExecutable === b?.isExecutable;
 }
 
 function mergeFile(repository: Repository, sides: MergeSides, path: string): Promise<GitEntry> {

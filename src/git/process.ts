@@ -10,15 +10,13 @@ export interface GitOptions {
   readonly input?: Uint8Array;
   /** The exit statuses that are an answer and not a failure. */
   readonly accept?: readonly number[];
+  readonly env?: Readonly<Record<string, string>>;
 }
 
-export function startGit(
-  folder: string,
-  args: readonly string[],
-  accept: readonly number[] = [0],
-): GitProcess {
+export function startGit(folder: string, args: readonly string[], options: GitOptions = {}): GitProcess {
+  const { accept = [0] } = options;
   // In English, since some messages are matched; and without locks, so that a check never disturbs a commit.
-  const env = { ...process.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
+  const env = { ...process.env, ...options.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
   const child = spawn("git", args, { cwd: folder, env });
   const errors: Buffer[] = [];
   child.stderr.on("data", (chunk: Buffer) => errors.push(chunk));
@@ -27,7 +25,10 @@ export function startGit(
   const ended = new Promise<number>((resolve, reject) => {
     child.on("error", (cause) => reject(new Error(`Could not run git: ${cause.message}`, { cause })));
     child.on("close", (status, signal) => {
-      if (status !== null && accept.includes(status)) return resolve(status);
+      if (status !== null && accept.includes(status)) {
+        resolve(status);
+        return;
+      }
       const lines = Buffer.concat(errors).toString().trim().split("\n");
       const reason = lines.find((line) => line.startsWith("fatal: "))?.slice("fatal: ".length) ?? lines[0];
       reject(
@@ -44,7 +45,7 @@ export async function runGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<string> {
-  const { child, ended } = startGit(folder, args, options.accept);
+  const { child, ended } = startGit(folder, args, options);
   const chunks: Buffer[] = [];
   child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
   child.stdin.end(options.input);

@@ -51,7 +51,21 @@ export async function mergeBase(
     heads.length > 0 ? await repository.git(["merge-base", target.commit, ...heads], { accept: [0, 1] }) : "";
   if (found === "")
     throw historyError(repository, `The head has no commit in common with ${code(target.name)}.`);
+  if (repository.isShallow && !(await hasWholeHistory(repository, target.commit, heads))) {
+    throw historyError(repository, `Cannot tell where the head left ${code(target.name)}.`);
+  }
   return found.trim();
+}
+
+/** Whether all commits since the two sides parted are there. Else a common ancestor may not be the latest. */
+export async function hasWholeHistory(
+  repository: Repository,
+  target: string,
+  heads: readonly string[],
+): Promise<boolean> {
+  const ranges = heads.map((head) => `${target}...${head}`);
+  // Where a shallow history is cut, a commit seems to have no parent.
+  return (await repository.git(["rev-list", "--max-parents=0", ...ranges, "--"])) === "";
 }
 
 /** An error about missing history, with the likely cause if the clone is shallow. */

@@ -3,7 +3,7 @@ import type { Example, ExampleFiles } from "../core/example.js";
 import type { RuleInfo } from "../core/rule.js";
 import { diffLines, type DiffLine } from "./line-diff.js";
 
-/** The lines of one file's diff, by path. */
+/** The lines of one file's diff, by its title. */
 type Diffs = ReadonlyMap<string, readonly DiffLine[]>;
 
 /** Each example as a short diff: what changes, what sets it apart from the other, and the keys above those. */
@@ -13,9 +13,17 @@ export function exampleExcerpts({ examples }: RuleInfo): { bad: string[]; good: 
 }
 
 function diffsOf(example: Example): Diffs {
-  const { base, head } = example();
-  const paths = new Set([...Object.keys(base), ...Object.keys(head)]);
-  return new Map([...paths].map((path) => [path, diffLines(linesOf(base[path]), linesOf(head[path]))]));
+  const { base, head, ancestor } = example();
+  if (!ancestor) return new Map(diffsBetween(base, head));
+  return new Map([
+    ...diffsBetween(ancestor, base, ", on the target branch"),
+    ...diffsBetween(ancestor, head, ", in the pull request"),
+  ]);
+}
+
+function diffsBetween(before: ExampleFiles, after: ExampleFiles, where = ""): [string, DiffLine[]][] {
+  const paths = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return [...paths].map((path) => [path + where, diffLines(linesOf(before[path]), linesOf(after[path]))]);
 }
 
 function linesOf(file: ExampleFiles[string] | undefined): string[] {

@@ -6,7 +6,7 @@ import { inert, inertCell } from "./inert.js";
 import { locationLink, paragraphs, table } from "./markdown-blocks.js";
 import { factCell } from "./markdown-plan.js";
 import { findingLine } from "./markdown.js";
-import { sharedFacts } from "./plan.js";
+import { factsOf } from "./plan.js";
 import { findingSummary } from "./text-finding.js";
 import { factLines } from "./text-plan.js";
 import { styleOf, textBlocks, type TextOptions } from "./text-style.js";
@@ -20,7 +20,7 @@ export function renderInventoryText(inventory: Inventory, options: TextOptions =
   const clusters = inventory.clusters.map(({ cluster, installer, path, etcds, problems }) =>
     [
       `${style.bold(printable(cluster))} (${installer}) ${style.dim(printable(path))}`,
-      ...factLines(sharedFacts(etcds, "after"), false, style).map((line) => line.slice(4)),
+      ...factLines(factsOf(etcds), false, style).map((line) => line.slice(4)),
       ...summaries(problems),
     ].join("\n"),
   );

@@ -1,4 +1,5 @@
 import { groupBy } from "../core/collections.js";
+import { planChanges } from "../core/plan.js";
 import type { EtcdSummary, PlanChange, PlanEntry } from "../core/report.js";
 import { code, counted, listOf } from "../core/text.js";
 import { someOf } from "./wording.js";
@@ -21,13 +22,9 @@ export function planGroups(plan: readonly PlanEntry[]): PlanGroup[] {
     const entries = plan.filter((entry) => entry.action === action);
     // New clusters all differ in such things as a backup store, which would keep them from grouping.
     const isShown = (fact: string): boolean =>
-      KEY_FACTS.includes(fact) || (action === "create" && entries.length <= 3);
-    const changesOf = (entry: PlanEntry): readonly PlanChange[] => {
-      if (action === "update") return entry.changes;
-      const [etcds, side] =
-        action === "create" ? [entry.after, "after" as const] : [entry.before, "before" as const];
-      return sharedFacts(etcds, side).filter(({ fact }) => isShown(fact));
-    };
+      action === "update" || KEY_FACTS.includes(fact) || (action === "create" && entries.length <= 3);
+    const changesOf = ({ changes }: PlanEntry): PlanChange[] =>
+      byFact(changes).filter(({ fact }) => isShown(fact));
     const keyOf = (entry: PlanEntry): string =>
       JSON.stringify([entry.installer, changesOf(entry), entry.steps]);
     return [...groupBy(entries, keyOf).values()]
@@ -46,14 +43,13 @@ export function planGroups(plan: readonly PlanEntry[]): PlanGroup[] {
   });
 }
 
-/** Each fact once, with the etcds that share it, as a change that has only the one side. */
-export function sharedFacts(etcds: readonly EtcdSummary[], side: "before" | "after"): PlanChange[] {
-  const facts = etcds.flatMap(({ name, facts }) =>
-    Object.entries(facts).map(([fact, value]) => ({ name, fact, value })),
-  );
-  return [...groupBy(facts, ({ fact }) => fact).values()]
-    .flatMap((ofFact) => [...groupBy(ofFact, ({ value }) => JSON.stringify(value)).values()])
-    .map((alike) => ({ etcds: alike.map(({ name }) => name), fact: alike[0].fact, [side]: alike[0].value }));
+/** An etcd's facts as changes from nothing, with the rows of one fact together. */
+export function factsOf(etcds: readonly EtcdSummary[]): PlanChange[] {
+  return byFact(planChanges([], etcds));
+}
+
+function byFact(changes: readonly PlanChange[]): PlanChange[] {
+  return [...groupBy(changes, ({ fact }) => fact).values()].flat();
 }
 
 /** One sentence for a plan of several groups: what changes in how many clusters. */
@@ -68,11 +64,11 @@ export function planTotals(groups: readonly PlanGroup[]): string {
     if (ofAction.length === 0) return [];
     if (action !== "update") return [`${clustersIn(ofAction)} ${action === "create" ? "new" : "removed"}`];
     const facts = [...new Set(ofAction.flatMap((group) => group.changes.map(({ fact }) => fact)))];
-    const byFact = facts.map((fact) => {
+    const perFact = facts.map((fact) => {
       const changing = ofAction.filter((group) => group.changes.some((change) => change.fact === fact));
       return `${fact} in ${clustersIn(changing)}`;
     });
-    return [`changes to ${byFact.length > 0 ? listOf(byFact) : clustersIn(ofAction)}`];
+    return [`changes to ${perFact.length > 0 ? listOf(perFact) : clustersIn(ofAction)}`];
   });
   return `In all: ${totals.join("; ")}.`;
 }

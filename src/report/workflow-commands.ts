@@ -16,6 +16,10 @@ export function renderWorkflowCommands(report: Report): string {
   return `${[...commands, headline(report)].join("\n")}\n`;
 }
 
+export function renderWorkflowError(title: string, message: string): string {
+  return command("error", { title }, [message]);
+}
+
 function findingCommand(finding: Finding): string {
   const { rule, severity, path, line, column, endColumn, side } = finding;
   // A line of the base would mark the wrong line of the head. GitHub's last column is inclusive.

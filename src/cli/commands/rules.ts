@@ -17,7 +17,8 @@ export function runRules(id: string | undefined, wanted: Format): void {
       json: () => renderJson({ ...metadataOf(rule), examples: exampleExcerpts(rule) }),
       markdown: () => renderRuleMarkdown(rule),
     };
-    return print(renderers[format]());
+    print(renderers[format]());
+    return;
   }
   const rules = id === undefined ? allRules : familyOf(id);
   const renderers = {

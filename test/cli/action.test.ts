@@ -1,0 +1,150 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { parse } from "yaml";
+import { cloneOf, commit, folderWith, git, GIT_ENVIRONMENT, repositoryWith } from "../support/folders.js";
+import { cluster, SAFE, UNSAFE } from "./cli.js";
+
+const action = parse(readFileSync("action.yml", "utf8"));
+const steps: { run: string; env?: Record<string, string> }[] = action.runs.steps;
+
+interface Job {
+  readonly origin: string;
+  readonly event: string;
+  readonly payload: object;
+  /** What actions/checkout would fetch, one commit deep. */
+  readonly sha: string;
+  readonly inputs?: Record<string, string>;
+  readonly workspace?: string;
+}
+
+function shallowCheckout(origin: string, sha: string): string {
+  const folder = repositoryWith();
+  git(folder, "remote", "add", "origin", `file://${origin}`);
+  git(folder, "fetch", "--depth=1", "origin", sha);
+  git(folder, "checkout", sha);
+  return folder;
+}
+
+/** Runs the last step as a runner would. .ci/check-install also runs the one before, which builds. */
+function runJob({ origin, event, payload, sha, inputs = {}, workspace = shallowCheckout(origin, sha) }: Job) {
+  const { run, env = {} } = steps[steps.length - 1];
+  const temporary = folderWith({
+    event: JSON.stringify({ repository: { default_branch: "main" }, ...payload }),
+    summary: "",
+  });
+  const filled = Object.entries(env).map(([name, value]) => [
+    name,
+    inputs[/inputs\.(\S+)/.exec(value)?.[1] ?? ""] ?? "",
+  ]);
+  const { status, stdout } = spawnSync("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", run], {
+    cwd: workspace,
+    encoding: "utf8",
+    env: {
+      ...GIT_ENVIRONMENT,
+      ...Object.fromEntries(filled),
+      GITHUB_ACTION_PATH: process.cwd(),
+      GITHUB_EVENT_NAME: event,
+      GITHUB_EVENT_PATH: join(temporary, "event"),
+      GITHUB_STEP_SUMMARY: join(temporary, "summary"),
+      GITHUB_SHA: sha,
+    },
+  });
+  return { status, stdout, summary: readFileSync(join(temporary, "summary"), "utf8") };
+}
+
+/** A pull request from a fork: its head is on no branch of the origin. */
+function pullRequest(head: string, main = cluster(), commitsOnMain = 1): Job {
+  const origin = repositoryWith({ "c.yaml": cluster() });
+  git(origin, "switch", "--detach");
+  const sha = commit(origin, { "c.yaml": head });
+  git(origin, "update-ref", "refs/pull/1/head", sha);
+  git(origin, "switch", "main");
+  for (let count = 0; count < commitsOnMain; count++) commit(origin, { "c.yaml": main });
+  git(origin, "switch", "--detach");
+  git(origin, "merge", "--no-edit", sha);
+  const payload = { pull_request: { base: { ref: "main" }, head: { sha } } };
+  return { origin, event: "pull_request", payload, sha: git(origin, "rev-parse", "HEAD") };
+}
+
+test("no expression is written into a script", () => {
+  expect(steps.filter(({ run }) => run.includes("${{"))).toEqual([]);
+});
+
+describe("a pull request", () => {
+  test("that is unsafe gets annotations on the head's lines, a summary and status 1", () => {
+    const { status, stdout, summary } = runJob(pullRequest(UNSAFE, `# Moved down\n${cluster()}`));
+    expect(stdout).toMatch(/^::error file=c\.yaml,line=11,.*title=kops\/image-immutable::/);
+    expect(summary).toContain("**Blocked: 2 errors");
+    expect(status).toBe(1);
+  });
+
+  test("that is far behind is not blamed for what its base did", () => {
+    expect(runJob(pullRequest(SAFE, UNSAFE, 55))).toMatchObject({
+      status: 0,
+      stdout: "Passed: etcd is unchanged\n",
+    });
+  });
+
+  test("leaves a full checkout full", () => {
+    const job = pullRequest(UNSAFE);
+    const workspace = cloneOf(job.origin);
+    expect(runJob({ ...job, workspace }).status).toBe(1);
+    expect(git(workspace, "rev-parse", "--is-shallow-repository")).toBe("false");
+  });
+
+  test("is rendered without the token, and never under pull_request_target", () => {
+    const job = pullRequest(UNSAFE);
+    const inputs = { render: 'test -z "$INPUT_TOKEN" && cat c.yaml', token: "a-token" };
+    expect(runJob({ ...job, inputs }).stdout).toContain("::error file=rendered.yaml,line=11,");
+    expect(runJob({ ...job, inputs, event: "pull_request_target" }).status).toBe(2);
+  });
+
+  test("fails with the cause where the base cannot be fetched or there is no checkout", () => {
+    const job = pullRequest(SAFE);
+    const { status, stdout, summary } = runJob({ ...job, inputs: { base: "gone" } });
+    expect(status).toBe(2);
+    expect(stdout).toMatch(/^::error title=etcd-validate could not run::git fetch failed: .*gone\n$/);
+    expect(summary).toContain("could not run");
+    expect(runJob({ ...job, workspace: folderWith() }).stdout).toContain(
+      "Put actions/checkout before this step",
+    );
+  });
+});
+
+test("a merge group is judged from the branch's tip, not from the entry before it", () => {
+  const origin = repositoryWith({ "c.yaml": cluster() });
+  git(origin, "switch", "--create", "gh-readonly-queue/main/pr-2");
+  const earlier = commit(origin, { "c.yaml": UNSAFE });
+  const sha = commit(origin, { other: "x" });
+  const payload = { merge_group: { base_ref: "refs/heads/main", base_sha: earlier, head_sha: sha } };
+  expect(runJob({ origin, event: "merge_group", payload, sha }).status).toBe(1);
+});
+
+describe("a push", () => {
+  const origin = repositoryWith();
+  const first = commit(origin, { "c.yaml": cluster() });
+  git(origin, "switch", "--create", "topic");
+  const unsafe = commit(origin, { "c.yaml": UNSAFE });
+  const last = commit(origin, { other: "x" });
+  const push = (sha: string, payload: object) => runJob({ origin, event: "push", payload, sha });
+  const none = "0".repeat(40);
+
+  test("is judged from where the branch was before it", () => {
+    expect(push(last, { ref: "refs/heads/topic", before: first }).status).toBe(1);
+    expect(push(last, { ref: "refs/heads/topic", before: unsafe }).status).toBe(0);
+  });
+
+  test("that winds the default branch back is judged as the change it is", () => {
+    expect(push(first, { ref: "refs/heads/main", before: last, forced: true }).status).toBe(1);
+  });
+
+  test("of a new branch is judged against the default branch", () => {
+    expect(push(last, { ref: "refs/heads/topic", before: none }).status).toBe(1);
+  });
+
+  test("that is the repository's first creates its clusters", () => {
+    expect(push(first, { ref: "refs/heads/main", before: none }).summary).toContain("(kOps, new)");
+  });
+});
