@@ -9,6 +9,8 @@ export interface PlanGroup {
   readonly action: Exclude<PlanEntry["action"], "none">;
   readonly installer: string;
   readonly clusters: readonly string[];
+  /** The file of the first cluster. */
+  readonly path: string;
   readonly changes: readonly PlanChange[];
   readonly steps: readonly string[];
 }
@@ -35,6 +37,7 @@ export function planGroups(plan: readonly PlanEntry[]): PlanGroup[] {
         return {
           action,
           installer: first.installer,
+          path: first.path,
           clusters,
           changes: changesOf(first),
           steps: first.steps,
@@ -62,7 +65,7 @@ export function planTotals(groups: readonly PlanGroup[]): string {
   const totals = ORDER.flatMap((action) => {
     const ofAction = groups.filter((group) => group.action === action);
     if (ofAction.length === 0) return [];
-    if (action !== "update") return [`${clustersIn(ofAction)} ${action === "create" ? "new" : "removed"}`];
+    if (action !== "update") return [`${clustersIn(ofAction)} ${action === "create" ? "added" : "removed"}`];
     const facts = [...new Set(ofAction.flatMap((group) => group.changes.map(({ fact }) => fact)))];
     const perFact = facts.map((fact) => {
       const changing = ofAction.filter((group) => group.changes.some((change) => change.fact === fact));
@@ -73,10 +76,10 @@ export function planTotals(groups: readonly PlanGroup[]): string {
   return `In all: ${totals.join("; ")}.`;
 }
 
-export function groupTitle({ clusters, installer, action }: PlanGroup): { who: string; what: string } {
+export function groupTitle({ clusters, installer, action, path }: PlanGroup): { who: string; what: string } {
   const who = clusters.length === 1 ? code(clusters[0] ?? "") : counted(clusters.length, "cluster");
   const verb = { create: ", new", remove: ", removed from the repository", update: "" }[action];
-  const names = clusters.length === 1 ? "" : `: ${someOf(clusters.map(code), 3)}`;
+  const names = clusters.length === 1 ? ` ${code(path)}` : `: ${someOf(clusters.map(code), 3)}`;
   return { who, what: `(${installer}${verb})${names}` };
 }
 

@@ -1,24 +1,36 @@
 import { uniqueBy } from "../core/collections.js";
 import type { Finding } from "../core/report.js";
-import { printable } from "../core/text.js";
+import { counted, printable } from "../core/text.js";
 import { fixDiff } from "./fix-diff.js";
 import { fixOf, placesOf, type FindingGroup } from "./groups.js";
 import { printableLine } from "./prose.js";
 import { columnsOf, type Style } from "./text-style.js";
 import { UPSTREAM, valueChange } from "./wording.js";
 
+const PLACES_WITH_SOURCE = 3;
+
 /** One problem as a compiler would show it: the message, each line with a marker, and what to do. */
 export function findingText(group: FindingGroup, style: Style): string {
   const [finding] = group;
   const { rule, severity, message, remedy, steps = [], upstream, override } = finding;
-  const margin = " ".repeat(String(group.reduce((last, { line }) => Math.max(last, line), 0)).length);
+  const margin = " ".repeat(String(group.reduce((last, { line }) => Math.max(last, line), 10)).length);
   const aside = (label: string, prose: string | undefined): string[] =>
     prose ? [style.wrap(`${margin} ${style.gutter("=")} ${style.bold(`${label}:`)} `, prose)] : [];
+  const places = placesOf(group);
+  const listed = severity === "notice" ? places.slice(0, PLACES_WITH_SOURCE) : places;
+  const unlisted = places.length - listed.length;
   const fix = fixDiff(fixOf(group)).map((line) => `${margin}   ${paintDiffLine(line, style)}`);
   return [
     style.bold(style[severity](`${severity}[${rule}]`)),
     style.wrap(`${margin} `, message, style.bold),
-    ...placesOf(group).flatMap((place) => placeLines(place, margin, style)),
+    ...listed.flatMap((place, index) => [
+      addressLine(place[0], margin, style),
+      ...(index < PLACES_WITH_SOURCE ? sourceLines(place, margin, style) : []),
+    ]),
+    ...aside(
+      "also",
+      unlisted > 0 ? `in ${counted(unlisted, "more place")}, which --format json lists` : undefined,
+    ),
     ...aside("change", valueChange(finding)),
     ...aside("overridden", override && `by ${override.by}: ${override.reason}`),
     ...aside("note", UPSTREAM[upstream]),
@@ -41,15 +53,16 @@ export function paintDiffLine(line: string, style: Style): string {
   return line.startsWith("-") ? style.error(line) : line.startsWith("+") ? style.good(line) : line;
 }
 
-function placeLines(place: FindingGroup, margin: string, style: Style): string[] {
-  const [{ path, line, column, side, cluster }] = place;
-  const address = [path, line, column].filter((part) => part !== undefined).join(":");
-  const context = [cluster, side === "base" ? "in the base" : ""].filter(Boolean).join(", ");
-  const lines = uniqueBy(place, (finding) => `${finding.line}:${finding.column ?? ""}`);
-  return [
-    `${margin}${style.gutter("-->")} ${printable(address)}${context && style.dim(` (${printable(context)})`)}`,
-    ...lines.sort((a, b) => a.line - b.line).flatMap((finding) => markedLine(finding, margin, style)),
-  ];
+function addressLine({ path, line, column, side, cluster }: Finding, margin: string, style: Style): string {
+  const address = printable([path, line, column].filter((part) => part !== undefined).join(":"));
+  const context = printable([cluster, side === "base" ? "in the base" : ""].filter(Boolean).join(", "));
+  return `${margin}${style.gutter("-->")} ${address}${context && style.dim(` (${context})`)}`;
+}
+
+function sourceLines(place: FindingGroup, margin: string, style: Style): string[] {
+  return uniqueBy(place, ({ line, column }) => `${line}:${column ?? ""}`)
+    .sort((a, b) => a.line - b.line)
+    .flatMap((finding) => markedLine(finding, margin, style));
 }
 
 function markedLine(finding: Finding, margin: string, style: Style): string[] {

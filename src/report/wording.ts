@@ -17,11 +17,10 @@ export function someOf(items: readonly string[], most: number): string {
   return listOf([...items.slice(0, most), `${(items.length - most).toLocaleString("en-US")} more`]);
 }
 
-/** The old and new value, unless the message has already given them. */
-export function valueChange({ from, to, message }: Finding): string | undefined {
-  if (from === undefined || to === undefined || from === to) return undefined;
-  if (message.includes(from) && message.includes(to)) return undefined;
-  return `${code(from)} → ${code(to)}`;
+/** The old and new value, unless the message gives them or they only identify the finding, as "removed" does. */
+export function valueChange({ from, to, message, sourceLine }: Finding): string | undefined {
+  if (from === undefined || to === undefined || from === to || !sourceLine?.includes(to)) return undefined;
+  return message.includes(from) && message.includes(to) ? undefined : `${code(from)} → ${code(to)}`;
 }
 
 export function noteText({ text, clusters }: Note): string {

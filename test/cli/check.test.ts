@@ -91,8 +91,11 @@ describe("check --render", () => {
     const { stdout } = cli(join(folder, "prod"), ["check", "--render", "./run", "--format", "json"], {
       TMPDIR,
     });
-    expect(errorsOf(JSON.parse(stdout))).toEqual(imageErrors("prod/rendered.yaml"));
-    expect(stdout).toContain("1.32.1");
+    // The pinned release has no custom images.
+    expect(JSON.parse(stdout).findings[0]).toMatchObject({
+      rule: "kops/image-ignored",
+      path: "prod/rendered.yaml",
+    });
     expect([git(folder, "status", "--short"), readdirSync(TMPDIR)]).toEqual(["M prod/spec", []]);
   });
 

@@ -79,7 +79,7 @@ describe("the plan", () => {
 
      ### etcd plan
 
-     **\`odd\`** (kOps)
+     **\`odd\`** (kOps) \`odd/cluster.yaml\`
 
      | etcd | What | Before | After |
      | --- | --- | --- | --- |

@@ -73,7 +73,7 @@ export function reportFullOf(text: string): Report {
     steps: [text],
     sourceLine: text,
     from: `a${text}`,
-    to: `b${text}`,
+    to: text,
   };
   const finding = findingOf({ path: text, cluster: text, field: `a[${text}]`, fix, ...prose });
   const gap = { path: text, line: 1, cluster: text, reason: text, fingerprint: "gap" };

@@ -16,7 +16,7 @@ describe("the text report", () => {
   test("gives the plan, each line with a marker, the fix and the verdict", () => {
     expect(renderText(report)).toMatchInlineSnapshot(`
      "etcd plan
-       ~ prod (kOps)
+       ~ prod (kOps) prod/cluster.yaml
            main, events  version  3.5.21 → 3.6.12
                                   was: default for Kubernetes 1.33
                                   now: default for Kubernetes 1.34
