@@ -3,7 +3,6 @@ import { code } from "../core/text.js";
 import { inert, inertCell } from "./inert.js";
 import { numbered, paragraphs, table } from "./markdown-blocks.js";
 import { groupTitle, type PlanGroup } from "./plan.js";
-import { someOf } from "./wording.js";
 
 export function renderPlanGroup(group: PlanGroup): string {
   const { who, what } = groupTitle(group);
@@ -14,9 +13,11 @@ function changeTable({ action, changes }: PlanGroup): string | undefined {
   if (changes.length === 0) return undefined;
   const sides = { update: ["Before", "After"], create: ["After"], remove: ["Before"] }[action];
   const rowOf = ({ etcds, fact, before, after }: PlanChange): string[] => [
-    inertCell(someOf(etcds.map(code), 4)),
+    inertCell(etcds.map(code).join(", ")),
     inertCell(fact),
-    ...sides.map((side) => (side === "Before" ? factCell(before, "") : factCell(after, "**"))),
+    ...sides.map((side) =>
+      side === "Before" ? factCell(before, "") : factCell(after, action === "update" ? "**" : ""),
+    ),
   ];
   return table(["etcd", "What", ...sides], changes.map(rowOf));
 }

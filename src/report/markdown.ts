@@ -50,13 +50,14 @@ function planSection({ plan }: Report): Section {
     share: 0.2,
     items,
     frame(shown) {
+      if (groups.length === 0) return unchanged;
       const rest = shown.slice(OPEN_PLAN_GROUPS);
       return paragraphs(
         "### etcd plan",
         groups.length > 2 ? inert(planTotals(groups)) : undefined,
         ...shown.slice(0, OPEN_PLAN_GROUPS),
         rest.length > 0 ? folded(counted(rest.length, "more change"), rest.join("\n\n")) : undefined,
-        groups.length > 0 ? unchanged : undefined,
+        unchanged,
       );
     },
     leftOut(count) {

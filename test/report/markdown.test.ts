@@ -66,8 +66,6 @@ describe("the plan", () => {
     expect(renderMarkdown(reportOf({ plan }))).toMatchInlineSnapshot(`
      "✅ **Passed: etcd is unchanged**
 
-     ### etcd plan
-
      etcd is unchanged in 200 clusters."
     `);
   });
@@ -83,13 +81,13 @@ describe("the plan", () => {
 
      | etcd | What | Before | After |
      | --- | --- | --- | --- |
-     | \`main\` and \`events\` | version | 3.5.21 (default for Kubernetes 1.33) | **3.7.0** (default for Kubernetes 1.34) |
+     | \`main\`, \`events\` | version | 3.5.21 (default for Kubernetes 1.33) | **3.7.0** (default for Kubernetes 1.34) |
 
      **199 clusters** (kOps): \`c0\`, \`c1\`, \`c2\` and 196 more
 
      | etcd | What | Before | After |
      | --- | --- | --- | --- |
-     | \`main\` and \`events\` | version | 3.5.21 (default for Kubernetes 1.33) | **3.6.12** (default for Kubernetes 1.34) |"
+     | \`main\`, \`events\` | version | 3.5.21 (default for Kubernetes 1.33) | **3.6.12** (default for Kubernetes 1.34) |"
     `);
   });
 
