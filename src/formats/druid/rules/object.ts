@@ -1,0 +1,104 @@
+import type { Field } from "../../../core/field.js";
+import type { Problem, Rule } from "../../../core/rule.js";
+import { code } from "../../../core/text.js";
+import { choiceProblem } from "../../kubernetes/problems.js";
+import { apiVersionRule, reportAll } from "../../kubernetes/rules.js";
+import { etcd } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import type { DruidSpec } from "../spec.js";
+import { isUrl } from "../url.js";
+
+export function isDnsLabel(text: string): boolean {
+  return /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(text);
+}
+
+function isContainerName(text: string): boolean {
+  return /^[a-z\d][\w.-]{1,61}[a-z\d]$/i.test(text);
+}
+
+function unless(
+  isValid: (text: string) => boolean,
+  field: Field<string>,
+  wanted: string,
+): Problem | undefined {
+  if (field.state !== "known" || isValid(field.value)) return undefined;
+  const { at, value } = field;
+  return { at, message: `${code(at.field)} is ${code(value)}, but must be ${wanted}.`, to: value };
+}
+
+const fieldInvalid: Rule<DruidSpec> = {
+  id: "druid/field-invalid",
+  scope: "head",
+  severity: "error",
+  summary: "Every field fits the CRD: its type, its choices, its format, and the keys that it requires.",
+  harm: "The API server refuses the Etcd.",
+  remedy: "Correct the field.",
+  upstream: "refuses",
+  source: SOURCES.crd,
+  examples: {
+    bad: etcd.created({ "spec.backup.compression.policy": "zstd" }),
+    good: etcd.created({ "spec.backup.compression.policy": "zlib" }),
+  },
+  check({ head }, report) {
+    const { container, endpointOverride } = head.store;
+    reportAll(report, [
+      ...head.wrongTypes,
+      ...head.schemaProblems,
+      ...head.choices.map(({ field, allowed }) =>
+        field.state === "known" ? choiceProblem(field, allowed) : undefined,
+      ),
+      unless(
+        isContainerName,
+        container,
+        "3 to 63 letters, digits, dots, underscores or hyphens, with a letter or digit at each end",
+      ),
+      unless(isUrl, endpointOverride, "a URL"),
+      unless(
+        isDnsLabel,
+        head.memberNamePrefix,
+        "a DNS label: up to 63 lower-case letters, digits and inner hyphens",
+      ),
+    ]);
+  },
+};
+
+const unknownField: Rule<DruidSpec> = {
+  id: "druid/unknown-field",
+  scope: "head",
+  severity: "warning",
+  summary: "Every key under `spec` is one that the CRD has.",
+  harm: "The API server drops the setting, or refuses the Etcd where the client asks for strict validation. A newer etcd-druid may know the key.",
+  remedy: "Correct the key, or delete it.",
+  upstream: "not-applicable",
+  source: SOURCES.crd,
+  examples: {
+    bad: etcd.created({ "spec.backup.fullSnapshotShedule": "0 1 * * *" }),
+    good: etcd.created({ "spec.backup.fullSnapshotSchedule": "0 1 * * *" }),
+  },
+  check: ({ head }, report) => reportAll(report, head.unknownKeys),
+};
+
+export const fieldRules = [fieldInvalid, unknownField];
+
+export const apiVersionUnknown = apiVersionRule({
+  id: "druid/api-version-unknown",
+  source: SOURCES.crd,
+  sample: etcd,
+  unknownApiVersion: "druid.gardener.cloud/v1",
+});
+
+export const etcdRemoved: Rule<DruidSpec> = {
+  id: "druid/etcd-removed",
+  scope: "removal",
+  severity: "warning",
+  summary: "An Etcd of the base is still in some file of the head.",
+  harm: "If the object is pruned, etcd-druid stops the cluster. A new name or namespace is a removal and a creation.",
+  remedy: "Confirm the teardown, and keep a snapshot.",
+  upstream: "accepts",
+  source: SOURCES.managing,
+  examples: { bad: etcd.removed(), good: etcd.moved() },
+  check({ base }, report) {
+    const message = `The Etcd ${code(base.name)} is in no file any more. If it is pruned, its members are deleted.`;
+    report.problem({ at: base.at, message, to: "removed" });
+  },
+};

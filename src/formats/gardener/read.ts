@@ -1,0 +1,97 @@
+import { cached } from "../../core/collections.js";
+import type { Document } from "../../core/document.js";
+import { type Field, valueOf } from "../../core/field.js";
+import type { Side, Sides, Subject } from "../../core/format.js";
+import { indexNearest, type NearestLookup } from "../kubernetes/nearest.js";
+import { nameOf, subjectOf } from "../kubernetes/object.js";
+import { documentsOfKind } from "./kinds.js";
+import { withKeptFacts } from "./plan.js";
+import { type Links, readGarden, readLinks, readShoot, type Surroundings } from "./read-cluster.js";
+import { readOffers, readProfile } from "./read-profile.js";
+import { readHosting, readSeed, readZoneCount } from "./read-seed.js";
+import type { GardenerSpec, Hosting, Offer, ProfileSpec, ShootSpec } from "./spec.js";
+
+type Users = Map<Document, ProfileSpec["users"][number][]>;
+
+export function read({ documents }: Side): Subject<GardenerSpec>[] {
+  const users: Users = new Map();
+  const surroundingsOf = surroundingsIn(documents, users);
+  const readings = new Map<Document, GardenerSpec>();
+  // Shoots go first, as a profile lists those that use it.
+  for (const document of documents.filter(({ kind }) => kind === "Shoot")) {
+    const links = readLinks(document);
+    readings.set(document, readShoot(document, links, surroundingsOf(document, links)));
+  }
+  return documents.map((document) => {
+    const reading = readings.get(document) ?? readOther(document, users);
+    const inputs = reading.kind === "Shoot" ? [seedFacts(reading)] : [];
+    return { ...subjectOf(document, reading), inputs };
+  });
+}
+
+export function resolve(own: GardenerSpec, { base, head }: Sides<GardenerSpec>): GardenerSpec {
+  if (own.kind === "Garden" && base?.kind === "Garden" && head?.kind === "Garden")
+    return withKeptFacts(own, base, head);
+  if (own.kind !== "Shoot" || base?.kind !== "Shoot" || head?.kind !== "Shoot") return own;
+  const profile = keyOf(base.version) === keyOf(head.version) ? undefined : own.profile;
+  return withKeptFacts({ ...own, profile }, base, head);
+}
+
+/** Seeds and CloudProfiles have no namespace. One whose name is a placeholder is matched to nothing. */
+export function indexByName(documents: readonly Document[], kind: "Seed" | "CloudProfile"): NearestLookup {
+  return indexNearest(documentsOfKind(documents, kind), literalNameOf);
+}
+
+function literalNameOf({ root }: Document): string | undefined {
+  return valueOf(root.get("metadata", "name").string());
+}
+
+/** Equal for fields that are the same, placeholders included. */
+export function keyOf(field: Field<string | number>): string {
+  return field.state === "unknown" ? `?${field.token}` : `=${valueOf(field) ?? ""}`;
+}
+
+function readOther(document: Document, users: Users): GardenerSpec {
+  if (document.kind === "Garden") return readGarden(document);
+  return document.kind === "Seed" ? readSeed(document) : readProfile(document, users.get(document) ?? []);
+}
+
+function surroundingsIn(
+  documents: readonly Document[],
+  users: Users,
+): (shoot: Document, links: Links) => Surroundings {
+  const [nearestSeeds, nearestProfiles] = [
+    indexByName(documents, "Seed"),
+    indexByName(documents, "CloudProfile"),
+  ];
+  const offers = new Map<Document, (version: string) => Offer>();
+  const offerOf = (profile: Document, version: string): Offer =>
+    cached(offers, profile, () => readOffers(profile))(version);
+
+  return (shoot, links) => {
+    const [seedName, profileName, version] = [links.seedName, links.profileName, links.version].map(valueOf);
+    const seeds = seedName === undefined ? [] : nearestSeeds(shoot, seedName);
+    const profiles = profileName === undefined ? [] : nearestProfiles(shoot, profileName);
+    const [profile, rival] = profiles;
+    if (profile && !rival && version !== undefined)
+      cached(users, profile, () => []).push({ shoot: nameOf(shoot), version });
+    return {
+      seedZoneCounts: valueOf(links.failureTolerance) === "zone" ? seeds.map(readZoneCount) : [],
+      hosting: agreed(seeds.map(readHosting)),
+      profile: {
+        name: links.profileName,
+        offers: version === undefined ? [] : profiles.map((each) => offerOf(each, version)),
+      },
+    };
+  };
+}
+
+function agreed(hostings: readonly Hosting[]): Hosting {
+  const [first = {}] = hostings;
+  return hostings.every((each) => JSON.stringify(each) === JSON.stringify(first)) ? first : {};
+}
+
+/** All that a Shoot takes from its Seed, so that it is judged again only when one of these changes. */
+function seedFacts({ seedZoneCounts, hosting }: ShootSpec): string {
+  return JSON.stringify([seedZoneCounts.map(keyOf).sort(), hosting]);
+}

@@ -1,0 +1,112 @@
+import { valueOf } from "../../../core/field.js";
+import type { Rule } from "../../../core/rule.js";
+import { code } from "../../../core/text.js";
+import { changeOf, removalOf } from "../../kubernetes/problems.js";
+import { reportAll, rulesFor } from "../../kubernetes/rules.js";
+import { garden } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import { type GardenerSpec, type GardenSpec, ROLES, type Storage } from "../spec.js";
+
+const MAIN = "spec.virtualCluster.etcd.main";
+
+const backupRemoved: Rule<GardenSpec> = {
+  id: "gardener/garden-backup-removed",
+  scope: "update",
+  severity: "error",
+  summary: "A Garden whose main etcd is backed up stays so.",
+  harm: "That etcd holds every Shoot and Seed. Gardener forbids the removal, but overlooks it when all of `main` or `etcd` goes.",
+  remedy: "Restore `etcd.main.backup`.",
+  upstream: "refuses",
+  source: SOURCES.garden,
+  examples: {
+    bad: garden.changed({}, { [`${MAIN}.backup`]: undefined }),
+    good: garden.created({ [`${MAIN}.backup`]: undefined }),
+  },
+  check({ base, head }, report) {
+    const consequence = "The etcd that holds every Shoot and Seed would no longer be backed up.";
+    reportAll(report, [removalOf(base.backup.present, head.backup.present, consequence)]);
+  },
+};
+
+const backupImmutable: Rule<GardenSpec> = {
+  id: "gardener/garden-backup-immutable",
+  scope: "update",
+  severity: "error",
+  summary: "A Garden's backup keeps its `provider`, `bucketName` and `region`.",
+  harm: "The snapshots so far are in the old bucket.",
+  remedy: "Revert it.",
+  upstream: "refuses",
+  source: SOURCES.garden,
+  examples: {
+    bad: garden.changed({}, { [`${MAIN}.backup.bucketName`]: "landscape-etcd-2" }),
+    good: garden.changed({}, { [`${MAIN}.backup.secretRef.name`]: "rotated" }),
+  },
+  check({ base: { backup: from }, head: { backup: to } }, report) {
+    if (from.present.state !== "known" || to.present.state !== "known") return;
+    const consequence = "The snapshots so far would stay behind in the old bucket.";
+    reportAll(report, [
+      // The CRD requires a provider, so a backup without one was never live.
+      from.provider.state === "known" ? changeOf(from.provider, to.provider, consequence) : undefined,
+      changeOf(from.bucketName, to.bucketName, consequence),
+      from.region.state === "known" && to.region.state === "known"
+        ? changeOf(from.region, to.region, consequence)
+        : undefined,
+    ]);
+  },
+};
+
+const storageClassChanged: Rule<GardenSpec> = {
+  id: "gardener/garden-storage-class-changed",
+  scope: "update",
+  severity: "error",
+  summary: "A Garden's etcds keep their `storage.className`, set or unset.",
+  harm: "The Garden takes the change, but etcd-druid refuses the Etcd derived from it, so reconciliation stalls.",
+  remedy: "Revert it.",
+  upstream: "fails-later",
+  source: SOURCES.gardenComponents,
+  examples: {
+    bad: garden.changed({}, { [`${MAIN}.storage.className`]: "premium" }),
+    good: garden.created({ [`${MAIN}.storage.className`]: "premium" }),
+  },
+  check({ base, head }, report) {
+    const consequence =
+      "etcd-druid refuses that for an existing Etcd, so the Garden's reconciliation stalls.";
+    reportAll(
+      report,
+      ROLES.map((role) => changeOf(base.storage[role].className, head.storage[role].className, consequence)),
+    );
+  },
+};
+
+function describeCapacity({ capacity, isCapacityWritten }: Storage): string {
+  return `${isCapacityWritten ? "" : "the default "}${code(valueOf(capacity)?.text ?? "")}`;
+}
+
+const capacityIgnored: Rule<GardenSpec> = {
+  id: "gardener/garden-storage-capacity-ignored",
+  scope: "update",
+  severity: "warning",
+  summary: "A Garden's `storage.capacity` applies only when its etcd is created.",
+  harm: "The volumes keep their size, whatever the file says. Any `storage` block with no capacity means 10Gi, even for main.",
+  remedy: "Resize the PersistentVolumeClaims separately.",
+  upstream: "accepts",
+  source: SOURCES.component,
+  examples: {
+    bad: garden.changed({}, { [`${MAIN}.storage.capacity`]: "50Gi" }),
+    good: garden.changed({}, { [`${MAIN}.storage.capacity`]: "25600Mi" }),
+  },
+  check({ base, head }, report) {
+    for (const role of ROLES) {
+      const [before, after] = [base.storage[role], head.storage[role]];
+      const [from, to] = [valueOf(before.capacity), valueOf(after.capacity)];
+      if (!from || !to || from.nanos === to.nanos) continue;
+      const message = `The capacity of etcd ${code(role)} changes from ${describeCapacity(before)} to ${describeCapacity(after)}, but its existing volumes keep their size.`;
+      report.problem({ at: after.capacity.at, message, from: from.text, to: to.text });
+    }
+  },
+};
+
+export const gardenRules = rulesFor<GardenerSpec, "Garden">(
+  ["Garden"],
+  [backupRemoved, backupImmutable, storageClassChanged, capacityIgnored],
+);

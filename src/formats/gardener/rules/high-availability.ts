@@ -1,0 +1,204 @@
+import { setValue } from "../../../core/edit.js";
+import { valueOf } from "../../../core/field.js";
+import type { Problem, Rule } from "../../../core/rule.js";
+import { code, counted } from "../../../core/text.js";
+import { choiceProblem } from "../../kubernetes/problems.js";
+import { restoreBlock } from "../../kubernetes/restore-block.js";
+import { reportAll } from "../../kubernetes/rules.js";
+import { ASLEEP, seed, shoot, tolerating } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import { type ClusterSpec, type ShootSpec, ZONES_NEEDED } from "../spec.js";
+import { addsHighAvailability, isAsleep } from "../state.js";
+import { forShoots, forShootsAndGardens } from "./kinds.js";
+
+const TYPES = ["node", "zone"];
+
+function typeProblem({ highAvailability, failureTolerance: type }: ShootSpec): Problem | undefined {
+  if (type.state === "known") return choiceProblem(type, TYPES);
+  if (highAvailability.state !== "known" || type.state === "unknown") return undefined;
+  const message = "`highAvailability` needs a `failureTolerance.type` of `node` or `zone`.";
+  return { at: type.at, message, to: "missing" };
+}
+
+function smallSeedCounts({ seedZoneCounts }: ShootSpec): number[] {
+  return seedZoneCounts
+    .map(valueOf)
+    .filter((count): count is number => count !== undefined && count < ZONES_NEEDED);
+}
+
+/** Gardener freezes the failure tolerance once a seed is assigned, which a file rarely shows. */
+function whileFrozen(base: ClusterSpec, problem: Problem): Problem {
+  const reworded = (sentence: string): Problem => ({ ...problem, message: `${problem.message} ${sentence}` });
+  if (base.kind === "Garden") return problem;
+  if (typeProblem(base))
+    return {
+      ...reworded("The base's type is one that Gardener refuses, so it may never have been applied."),
+      severity: "warning",
+    };
+  if (base.isUnscheduled)
+    return {
+      ...reworded("The base's `status` shows no seed, so it is allowed until the shoot is scheduled."),
+      severity: "warning",
+    };
+  return base.seedName.state === "absent"
+    ? reworded(
+        "The shoot is taken to be scheduled, since Gardener writes `spec.seedName` only to the live object.",
+      )
+    : problem;
+}
+
+const typeInvalid: Rule<ShootSpec> = {
+  id: "gardener/ha-type-invalid",
+  scope: "head",
+  severity: "error",
+  summary: "A highly available Shoot has the failure tolerance `node` or `zone`.",
+  harm: "Gardener refuses the Shoot.",
+  remedy: "Set `failureTolerance.type` to `node` or `zone`.",
+  upstream: "refuses",
+  source: SOURCES.shoot,
+  examples: { bad: shoot.created(tolerating("region")), good: shoot.created(tolerating("zone")) },
+  check: ({ head }, report) => reportAll(report, [typeProblem(head)]),
+};
+
+const removed: Rule<ClusterSpec> = {
+  id: "gardener/ha-removed",
+  scope: "update",
+  severity: "error",
+  summary: "A Shoot or Garden that is highly available stays so.",
+  harm: "etcd cannot shrink from 3 members to 1.",
+  remedy: "Restore `highAvailability`. For a single member, build a new cluster.",
+  upstream: "refuses",
+  source: SOURCES.shoot,
+  examples: {
+    bad: shoot.changed(tolerating("node"), { "spec.controlPlane": undefined }),
+    good: shoot.changed({}, tolerating("node")),
+  },
+  check({ base, head }, report) {
+    const [before, after] = [base.highAvailability, head.highAvailability];
+    if (before.state !== "known" || after.state !== "absent") return;
+    const type = base.kind === "Shoot" ? valueOf(base.failureTolerance) : undefined;
+    const was = type === undefined ? "" : `, and was of type ${code(type)}`;
+    const message = `\`highAvailability\` is removed${was}. Both etcds would have to shrink from 3 members to 1.`;
+    const fix = restoreBlock(before.at, after.at);
+    report.problem(whileFrozen(base, { at: after.at, message, from: type ?? "set", to: "unset", fix }));
+  },
+};
+
+const typeChanged: Rule<ShootSpec> = {
+  id: "gardener/ha-type-changed",
+  scope: "update",
+  severity: "error",
+  summary: "A Shoot keeps its failure tolerance type.",
+  harm: "etcd's volumes stay in the zones that they were made in, so its members cannot be spread differently.",
+  remedy: "Revert it. For another type, build a new cluster.",
+  upstream: "refuses",
+  source: SOURCES.shoot,
+  examples: {
+    bad: shoot.changed(tolerating("node"), tolerating("zone")),
+    good: shoot.changed({}, tolerating("zone")),
+  },
+  check({ base, head }, report) {
+    const [from, to] = [valueOf(base.failureTolerance), valueOf(head.failureTolerance)];
+    if (from === undefined || to === undefined || from === to) return;
+    const { at } = head.failureTolerance;
+    const message = `The failure tolerance changes from ${code(from)} to ${code(to)}, but etcd's volumes stay in the zones that they were made in.`;
+    report.problem(whileFrozen(base, { at, message, from, to, fix: setValue(at, from) }));
+  },
+};
+
+const enabledWhileHibernated: Rule<ShootSpec> = {
+  id: "gardener/ha-enabled-while-hibernated",
+  scope: "update",
+  severity: "error",
+  summary: "High availability is added only while the Shoot is awake.",
+  harm: "New members cannot join an etcd that is not running. The shoot counts as hibernated until waking has finished.",
+  remedy: "Wake the shoot first, and enable high availability in a later change.",
+  upstream: "refuses",
+  source: SOURCES.shoot,
+  examples: {
+    bad: shoot.changed(ASLEEP, tolerating("node")),
+    good: shoot.created({ ...ASLEEP, ...tolerating("node") }),
+  },
+  check({ base, head }, report) {
+    if (!addsHighAvailability(base, head) || !isAsleep({ base, head })) return;
+    const isWanted = valueOf(head.hibernation.enabled) === true;
+    report.problem({
+      at: head.highAvailability.at,
+      message: `\`highAvailability\` is added while the shoot is ${isWanted ? "hibernated" : "still waking up"}. New members cannot join an etcd that is not running.`,
+      from: "unset",
+      to: valueOf(head.failureTolerance) ?? "set",
+      steps: [
+        "Have the shoot awake, with `spec.hibernation.enabled: false`, and wait until it is reconciled.",
+        "Add `highAvailability`, and wait until both etcds have 3 members.",
+        ...(isWanted ? ["Hibernate the shoot."] : []),
+      ],
+    });
+  },
+};
+
+const zoneSeedTooSmall: Rule<ShootSpec> = {
+  id: "gardener/ha-zone-seed-too-small",
+  scope: "head",
+  severity: "error",
+  summary: "The failure tolerance `zone` needs a Seed with three zones.",
+  harm: "etcd's three members cannot each have a zone. The zones of the shoot's own workers do not matter.",
+  remedy: "Use the failure tolerance `node`, or a seed with at least 3 zones.",
+  upstream: "refuses",
+  source: SOURCES.admission,
+  examples: {
+    bad: () =>
+      shoot.created(
+        { ...tolerating("zone"), "spec.seedName": "ireland" },
+        seed.files({ "spec.provider.zones.2": undefined }),
+      )(),
+    good: () => shoot.created({ ...tolerating("zone"), "spec.seedName": "ireland" }, seed.files())(),
+  },
+  check({ head }, report) {
+    const counts = smallSeedCounts(head);
+    if (counts.length === 0) return;
+    const { at } = head.failureTolerance;
+    const to = valueOf(head.seedName) ?? "";
+    if (counts.length < head.seedZoneCounts.length) {
+      const reason = `Several Seeds named ${code(to)} are equally near, and only some have the ${ZONES_NEEDED} zones that \`zone\` needs.`;
+      report.unchecked({ at, reason, to });
+      return;
+    }
+    const message = `The failure tolerance \`zone\` needs ${ZONES_NEEDED} zones, but the seed ${code(to)} has ${counted(Math.max(...counts), "zone")}.`;
+    report.problem({ at, message, to });
+  },
+};
+
+const enabled: Rule<ClusterSpec> = {
+  id: "gardener/ha-enabled",
+  scope: "update",
+  severity: "notice",
+  summary: "Adding high availability takes both etcds from 1 member to 3.",
+  harm: "It cannot be undone, and a Shoot's type cannot be changed later.",
+  remedy: "Nothing, if it is meant for good.",
+  upstream: "accepts",
+  source: SOURCES.botanist,
+  examples: { bad: shoot.changed({}, tolerating("node")), good: shoot.created(tolerating("node")) },
+  check({ base, head }, report) {
+    if (!addsHighAvailability(base, head)) return;
+    const sentences = ["`highAvailability` is added. Both etcds go from 1 member to 3, and cannot go back."];
+    const type = head.kind === "Shoot" ? valueOf(head.failureTolerance) : undefined;
+    if (base.kind === "Shoot" && head.kind === "Shoot") {
+      const asleep = isAsleep({ base, head });
+      if (asleep || typeProblem(head) || smallSeedCounts(head).length > 0) return;
+      if (asleep === undefined) sentences.push("The shoot must be awake, which its file does not tell.");
+      if (type === "zone" && !head.seedZoneCounts.some(({ state }) => state === "known"))
+        sentences.push(`Its seed must have ${ZONES_NEEDED} zones, which the repository does not tell.`);
+    }
+    report.problem({
+      at: head.highAvailability.at,
+      message: sentences.join(" "),
+      from: "unset",
+      to: type ?? "set",
+    });
+  },
+};
+
+export const highAvailabilityRules = [
+  ...forShoots(typeInvalid, typeChanged, enabledWhileHibernated, zoneSeedTooSmall),
+  ...forShootsAndGardens(removed, enabled),
+];
