@@ -15,12 +15,10 @@ const MOST_TO_RANK = 200;
 
 const placeOf = ({ document }: Keyed): string => `${document.path}\0${document.variant}`;
 
-/** Ways to tell equal identities apart, the surest first. */
+/** Ways to tell equal identities apart after a move, the surest first. */
 const TIE_BREAKERS: readonly ((subject: Keyed) => string)[] = [
-  placeOf,
   ({ document }) => document.path,
-  ({ document }) => `${document.source}\0${document.path.split("/").slice(-2).join("/")}`,
-  ({ document }) => document.source,
+  ({ document }) => `${document.path.split("/").slice(-2).join("/")}\0${document.variant}`,
   ({ document }) => document.variant,
 ];
 
@@ -63,10 +61,11 @@ export function pairSubjects<T extends Keyed>(base: readonly T[], head: readonly
       for (const [ones, others] of matches(identityAt(level, more)))
         ones.forEach((one, index) => pair(one, others[index]));
     }
-    for (const tieBreaker of [...TIE_BREAKERS.slice(1), () => ""]) pairUnique(identityAt(level, tieBreaker));
+    for (const tieBreaker of TIE_BREAKERS) pairUnique(identityAt(level, tieBreaker));
     for (const [ones, others] of matches(identityAt(level, () => ""))) {
       for (const [one, other] of mutuallyClosest(ones, others)) pair(one, other);
     }
+    pairUnique(identityAt(level, ({ document }) => document.source));
     pairUnique(identityAt(level, () => ""));
   }
   // A name that a template hides may be the same name, where nothing else in the file came or went.

@@ -50,7 +50,7 @@ export function nearestName(
   return (
     nearest && {
       name: nearest.name,
-      close: nearest.edits <= Math.max(1, Math.floor(nearest.name.length / 4)),
+      close: nearest.edits <= Math.ceil(nearest.name.length / 4),
     }
   );
 }

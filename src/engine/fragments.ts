@@ -45,11 +45,16 @@ export function fragmentGaps(workspace: Workspace): { gap: Gap; side: SideName }
 
 function settingsOf(workspace: Workspace, side: SideName): Setting[] {
   const revision = workspace[side];
-  const ofFiles = [...workspace.specPaths].flatMap((path) =>
-    documentsIn(workspace, side, path).fragments.flatMap((document) =>
-      mattering(document.definition, document.root, `${path}\0${objectKeyOf(document)}`),
-    ),
-  );
+  const ofFiles = [...workspace.specPaths].flatMap((path) => {
+    const isPatch = workspace.base.patches.has(path) || workspace.head.patches.has(path);
+    // A patch takes effect once for each kustomization that lists it.
+    const users = isPatch ? [...(revision.patches.get(path) ?? [])] : [path];
+    return documentsIn(workspace, side, path).fragments.flatMap((document) =>
+      users.flatMap((user) =>
+        mattering(document.definition, document.root, `${user}\0${objectKeyOf(document)}`),
+      ),
+    );
+  });
   const kustomizations = [...revision.texts.keys()].filter(
     (path) => isKustomization(path) && workspace.policy.watches(path),
   );

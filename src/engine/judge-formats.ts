@@ -20,13 +20,17 @@ export async function judgeFormats(workspace: Workspace, now: Date, results: Res
   const slipOf = slippedOutOfSight(workspace);
   const watched = (subject: Subject<unknown> | undefined): boolean =>
     subject !== undefined && workspace.isWatched(subject.document.path);
+  const isRepaired = ({ head }: Sides<Subject<unknown>>): boolean =>
+    head !== undefined &&
+    workspace.changed.has(head.document.path) &&
+    workspace.base.file(head.document.path).faults.length > 0;
   for (const format of formats) {
     const [base, head] = [baseFor(format), headFor(format)];
     if (base.documents.length + head.documents.length === 0) continue;
     const { pairs, ambiguous } = pairSubjects(format.read(base), format.read(head));
     const changes = pairs
       .filter((pair) => watched(pair.base ?? pair.head) || watched(pair.head))
-      .filter(isAffected);
+      .filter((pair) => isAffected(pair) || isRepaired(pair));
     await eachInTurn(changes, (pair) => {
       const slip = pair.base && !pair.head ? slipOf(pair.base) : undefined;
       if (slip) fileGap(workspace, slip.at.path, slip.at.line, slip.reason, results);

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import { cached } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
 import { fileNameOf, folderOf, foldersAbove, inFolder } from "../core/paths.js";
 import { parseLiteral, wholeFile } from "../yaml/parse-file.js";
 import { attempt, ReadError } from "../yaml/read-error.js";
 import type { Loader } from "./loader.js";
+import { kindNamed } from "./recognise.js";
 import type { Revision } from "./revision.js";
 import type { Workspace } from "./workspace.js";
 
@@ -55,14 +57,21 @@ export async function loadPatches(workspace: Workspace, loader: Loader): Promise
       : [...changed].filter((path) => /\.(ya?ml|json)$|Kustomization$/.test(path)).flatMap(above);
   const kustomizations = [...new Set(candidates)].filter((path) => tree.paths.has(path));
   if (!(await loader.loadTexts(kustomizations))) return;
-  const targeted: string[] = [];
+  const [targeted, relisted]: [string[], string[]] = [[], []];
   for (const revision of [base, head]) {
     for (const { file, at } of kustomizations.flatMap((path) => patchesOf(revision, path))) {
       if (file === undefined) continue;
-      revision.patches.add(file);
-      if (at.get("target", "kind").label() !== undefined && (changed.has(file) || changed.has(at.path)))
-        targeted.push(file);
+      cached(revision.patches, file, () => new Set()).add(at.path);
+      if (changed.has(at.path)) relisted.push(file);
+      const hasTarget = kindNamed(at.get("target", "kind").label() ?? "", undefined) !== undefined;
+      if (hasTarget && (changed.has(file) || changed.has(at.path))) targeted.push(file);
     }
   }
-  await loader.loadTexts(targeted.filter((path) => tree.paths.has(path)));
+  const exists = (path: string): boolean => tree.paths.has(path);
+  await Promise.all([
+    loader.loadTexts(targeted.filter(exists)),
+    loader.loadSpecs(relisted.filter(exists).filter(workspace.isWatched)),
+  ]);
+  // Those may be the first specs at stake, which widens the search above.
+  await loadPatches(workspace, loader);
 }

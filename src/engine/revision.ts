@@ -29,8 +29,8 @@ export class Revision {
   readonly texts = new Map<string, string | ReadError>();
   /** Files over the size limit that say that they are specs. */
   readonly oversizedSpecs: Set<string>;
-  /** Files that a kustomization lists as patches. */
-  readonly patches: Set<string>;
+  /** Files that are listed as patches, each with the kustomizations that list it. */
+  readonly patches: Map<string, Set<string>>;
   readonly valuesFiles = new Map<string, Node[] | ReadError>();
   private readonly files = new Map<string, SpecFile>();
   private readonly lines = new Map<string, readonly string[] | undefined>();
@@ -42,7 +42,7 @@ export class Revision {
     private readonly original?: Revision,
   ) {
     this.oversizedSpecs = original?.oversizedSpecs ?? new Set();
-    this.patches = original?.patches ?? new Set();
+    this.patches = original?.patches ?? new Map<string, Set<string>>();
   }
 
   text(path: string): string | undefined {

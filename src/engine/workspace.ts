@@ -47,7 +47,9 @@ export function documentsIn(workspace: Workspace, side: SideName, path: string):
   const all = readable
     ? [...documents, ...others.filter((document) => !readable.has(objectKeyOf(document)))]
     : documents;
-  if (own.patches.has(path)) return { whole: [], fragments: all };
+  // What was a patch stays one. A spec that is edited as it becomes one keeps its past, so that the edit is seen.
+  const becomesPatch = workspace.head.patches.has(path) && (side === "head" || !workspace.changed.has(path));
+  if (workspace.base.patches.has(path) || becomesPatch) return { whole: [], fragments: all };
 
   const looksPartial = (document: SpecDocument): boolean =>
     document.definition.isFragment?.(document.root) === true;

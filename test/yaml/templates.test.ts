@@ -157,6 +157,11 @@ describe("output that adds structure", () => {
     expect(typesOf(text)).toBe(types);
   });
 
+  test("between brackets it may be any number of items, unless it is quoted", () => {
+    const counts = ["[${a}]", '["${a}"]'].map((list) => rootOf(`list: ${list}`).get("list").items().count);
+    expect(counts).toMatchObject([{ state: "unknown" }, { value: 1 }]);
+  });
+
   test("it may add to a list that stands at its key's indent", () => {
     const { items, count } = rootOf("spec:\n  list:\n  - a\n{{ toYaml .m | indent 2 }}\n  b: 1")
       .get("spec", "list")

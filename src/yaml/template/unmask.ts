@@ -1,5 +1,5 @@
 import { firstIndexWhere, groupBy } from "../../core/collections.js";
-import { digestOf } from "../../core/digest.js";
+import { digestOf, firstUnknownIn } from "../../core/digest.js";
 import { hash } from "../../core/hash.js";
 import type { Entry, Mapping, Node, Placeholder, Scalar, Sequence, Span } from "../../core/node.js";
 import { resolvePlain } from "../../core/plain-scalar.js";
@@ -70,10 +70,13 @@ function unmaskSequence(node: Sequence, region: Region | undefined, context: Tem
   const items = node.items.flatMap((written) => {
     const guard = guardAt(written.line, region, context);
     const item = unmask(written, guard ?? region, context);
-    if (!guard) return [item];
+    // Between brackets, unquoted output may hold commas, and so be any number of items.
+    const isSpread =
+      node.flow && item.kind === "placeholder" && written.kind === "scalar" && written.style === "plain";
+    if (!guard && !isSpread) return [item];
     openings.push({
       line: written.line,
-      text: guard.tag.text,
+      text: guard?.tag.text ?? firstUnknownIn(item)?.text ?? "",
       token: context.tokens.ofRegion(guard) + digestOf(item),
     });
     return [];
