@@ -2,6 +2,7 @@ import { groupBy } from "../../core/collections.js";
 import type { Cursor } from "../../core/cursor.js";
 import {
   absent,
+  dependingOn,
   differs,
   type Field,
   type Listing,
@@ -28,7 +29,7 @@ export interface Surroundings {
   /** The line that selects the default version. */
   readonly defaultAt: Place;
   readonly locate: Locator;
-  /** The base's `spec`. Without one nothing is compared, so fewer fields are needed. */
+  /** The base's `spec`. What it lacks is not compared, so fewer of its fields are needed. */
   readonly base: Cursor | undefined;
   /** Whether either side's release freezes the version along with an image. */
   readonly imageLocks: boolean;
@@ -45,18 +46,21 @@ export function readEtcds(around: Surroundings): Listing<Etcd> {
     labelOf(etcd.get("name")),
   );
   const hasWrittenStore = etcds.items.some((etcd) => writtenStoreOf(etcd).state !== "absent");
-  const configBase = neededIf(
-    around.base !== undefined || hasWrittenStore,
-    textOf(around.spec.get(...around.api.configBase)),
-  );
+  const configBase = textOf(around.spec.get(...around.api.configBase));
   const literalVersions = etcds.items
     .map((etcd) => textOf(etcd.get("version")))
     .filter(({ state }) => state === "known");
-  return mapListing(etcds, (etcd) => ({
-    ...readSettings(etcd, around),
-    ...readVersion(etcd, before.get(labelOf(etcd.get("name")))?.at(-1), literalVersions.slice(0, 1), around),
-    backups: readBackups(etcd, configBase),
-  }));
+  const cloud = around.api.cloudOf(around.spec.get("cloudProvider"));
+  return mapListing(etcds, (etcd) => {
+    const past = before.get(labelOf(etcd.get("name")))?.at(-1);
+    return {
+      ...namedBy(etcd.get("name"), etcd),
+      ...readVersion(etcd, past, literalVersions.slice(0, 1), around),
+      ...readSettings(etcd, around.api),
+      members: readMembers(etcd, past, cloud, around),
+      backups: readBackups(etcd, neededIf(past !== undefined || hasWrittenStore, configBase)),
+    };
+  });
 }
 
 type VersionFields = Pick<Etcd, "version" | "effectiveVersion" | "versionOrigin" | "image" | "versionLocked">;
@@ -80,24 +84,22 @@ function readVersion(
   };
 }
 
-function readSettings(etcd: Cursor, around: Surroundings): Omit<Etcd, keyof VersionFields | "backups"> {
-  const { hasLegacyFields } = around.api;
+type Settings = Pick<Etcd, "provider" | "managerImage" | "tuning" | "metricsUrls" | "flags">;
+
+function readSettings(etcd: Cursor, { hasLegacyFields }: ApiVersion): Settings {
   const manager = etcd.get("manager");
   const variables = mapListing(manager.get("env").items(), (at) => ({
     name: textOf(at.get("name")),
     value: at.get("value").string(),
     at,
   }));
-  const cloud = around.api.cloudOf(around.spec.get("cloudProvider"));
   return {
-    ...namedBy(etcd.get("name"), etcd),
     provider: hasLegacyFields ? textOf(etcd.get("provider")) : absent(etcd),
     managerImage: textOf(manager.get("image")),
     tuning: (hasLegacyFields ? TUNING : []).map((each) => ({
       ...each,
       value: durationOf(etcd.get(each.key)),
     })),
-    members: mapListing(etcd.get("etcdMembers").items(), (member) => readMember(member, cloud, around)),
     metricsUrls: mapListing(manager.get("listenMetricsURLs").items(), textOf),
     flags: flagsFrom(variables, "environment"),
   };
@@ -107,17 +109,33 @@ function durationOf(cursor: Cursor): Field<string> {
   return mapField(cursor.string(), (text) => (parseDuration(text) === undefined ? undefined : text));
 }
 
-function readMember(member: Cursor, cloud: Field<string>, { api, base, locate }: Surroundings): Member {
-  const exists = base !== undefined;
-  const instanceGroup = member.get("instanceGroup");
-  const { groupInGit, placement } = locate(instanceGroup);
-  return {
-    ...namedBy(member.get("name"), member),
-    instanceGroup: textOf(instanceGroup),
-    groupInGit,
-    placement: { ...placement, zone: neededIf(exists, placement.zone) },
-    volume: readVolume(member, api, cloud, exists),
-  };
+function readMembers(
+  etcd: Cursor,
+  before: Cursor | undefined,
+  cloud: Field<string>,
+  { api, locate }: Surroundings,
+): Listing<Member> {
+  const existing = new Set(
+    before
+      ?.get("etcdMembers")
+      .items()
+      .items.map((member) => labelOf(member.get("name"))),
+  );
+  return mapListing(etcd.get("etcdMembers").items(), (member) => {
+    const named = namedBy(member.get("name"), member);
+    const exists = existing.has(named.label);
+    const instanceGroup = member.get("instanceGroup");
+    const { groupInGit, placement } = locate(instanceGroup);
+    // Tied to the member, or two members could swap their placeholder zones unnoticed.
+    const zone = neededIf(exists, readWith(placement.zone, [named.name]));
+    return {
+      ...named,
+      instanceGroup: textOf(instanceGroup),
+      groupInGit,
+      placement: { ...placement, zone },
+      volume: readVolume(member, api, cloud, exists),
+    };
+  });
 }
 
 function writtenStoreOf(etcd: Cursor): Field<string> {
@@ -128,8 +146,11 @@ function readBackups(etcd: Cursor, configBase: Field<string>): Backups {
   const written = writtenStoreOf(etcd);
   if (written.state !== "absent")
     return { written, configBase: absent(configBase.at), store: mapField(written, withoutEndSlashes) };
-  const name = labelOf(etcd.get("name"));
-  const store = mapField(configBase, (base) => `${withoutEndSlashes(base)}/backups/etcd/${name}`);
+  const below = `/backups/etcd/${labelOf(etcd.get("name"))}`;
+  const store =
+    configBase.state === "unknown"
+      ? dependingOn(configBase, below)
+      : mapField(configBase, (base) => withoutEndSlashes(base) + below);
   return { written, configBase, store };
 }
 

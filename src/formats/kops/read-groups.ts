@@ -2,7 +2,15 @@ import { groupBy, uniqueBy } from "../../core/collections.js";
 import type { Cursor } from "../../core/cursor.js";
 import type { Document } from "../../core/document.js";
 import { digestOf } from "../../core/digest.js";
-import { absent, type Field, invalid, mapField, valueOf, withDefault } from "../../core/field.js";
+import {
+  absent,
+  dependingOn,
+  type Field,
+  invalid,
+  mapField,
+  valueOf,
+  withDefault,
+} from "../../core/field.js";
 import { type ApiVersion, apiVersionOf, V1ALPHA2 } from "./api-versions.js";
 import { int32Of, labelOf, namedBy, textOf } from "./fields.js";
 import { nameOf } from "./ownership.js";
@@ -69,9 +77,7 @@ function subnetZones(subnets: Cursor): (name: Cursor) => Field<string> {
     const written = textOf(name);
     if (written.state === "unknown") return written;
     // A template writes the subnet, so only its name can be compared.
-    return count.state === "unknown"
-      ? { ...count, token: `${count.token} for ${labelOf(name)}` }
-      : invalid(name);
+    return count.state === "unknown" ? dependingOn(count, labelOf(name)) : invalid(name);
   };
 }
 

@@ -117,7 +117,10 @@ function whole(name: string, fits: (value: number) => boolean): GoType {
 }
 
 const DURATION = textual("a duration such as `90s` or `24h`", parseDuration);
-const QUANTITY = textual("a quantity such as `200m` or `512Mi`", (text) => parseQuantity(text.trim()));
+// Kubernetes reads missing digits as zero, so a bare `Mi` loads.
+const QUANTITY = textual("a quantity such as `200m` or `512Mi`", (text) =>
+  parseQuantity(text.trim().replace(/^(?=[.a-z])/i, "0")),
+);
 const INT32 = whole("a 32-bit whole number", isInt32);
 const UINT32 = whole("a 32-bit whole number from 0 up", (value) => value >= 0 && value < 2 ** 32);
 

@@ -1,12 +1,11 @@
-import satisfies from "semver/functions/satisfies.js";
 import { compareEtcdVersions, type EtcdVersion } from "../../../etcd/version.js";
 import { bare, parseVersion } from "../versions.js";
 import { carriedBy, type Release } from "./catalogue.js";
 
-/** kOps compares text, so `3.5.9-0` is not `3.5.9`. `extras` are the configuration's versions and ranges. */
+/** kOps compares text, so `3.5.9-0` is not `3.5.9`. `extras` come from the configuration. */
 export function carries(release: Release, version: EtcdVersion, extras: readonly string[]): boolean {
   const text = bare(version);
-  return carriedBy(release).includes(text) || extras.some((extra) => satisfies(text, extra));
+  return carriedBy(release).includes(text) || extras.some((extra) => extra.replace(/^v/, "") === text);
 }
 
 /** The carried versions just below and just above one. A suffix aside, the same version is enough. */
