@@ -1,36 +1,37 @@
-// Bundles the source, since loading some two hundred modules one by one would double the time of a small run.
+// Bundles the source into dist/, since loading hundreds of modules one by one would double the time of a small run.
 // With --prune it also removes the chunks of earlier builds, which a running process may still need.
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
+import { precompile } from "./precompile.js";
 
 const CHUNKS = resolve("dist/chunks");
+const COMMON = { bundle: true, platform: "node", target: "node20", logLevel: "warning", write: false };
 
+const precompiled = await precompile(COMMON);
 const { outputFiles } = await build({
+  ...COMMON,
   entryPoints: { cli: "src/cli/main.ts", action: "src/cli/action/main.ts", index: "src/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
+  format: "esm",
   splitting: true,
   packages: "external",
-  platform: "node",
-  format: "esm",
-  target: "node20",
-  logLevel: "warning",
-  write: false,
+  define: { SCRIPT: JSON.stringify(precompiled.script), BYTECODE_FOR: JSON.stringify(precompiled.node) },
 });
+const files = [...precompiled.files, ...outputFiles];
 
 // Chunks go first and each file is renamed into place, so dist/ can be run at any moment of a build.
 mkdirSync(CHUNKS, { recursive: true });
 const isEntry = ({ path }) => Number(!path.startsWith(CHUNKS));
-for (const { path, contents, text } of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
+for (const { path, contents } of files.toSorted((a, b) => isEntry(a) - isEntry(b))) {
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, contents, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  writeFileSync(draft, contents, { mode: path === resolve("dist/cli.js") ? 0o755 : 0o644 });
   renameSync(draft, path);
 }
 
 if (process.argv.includes("--prune")) {
-  const current = new Set(outputFiles.map(({ path }) => path));
+  const current = new Set(files.map(({ path }) => path));
   for (const name of readdirSync(CHUNKS)) {
     if (!current.has(resolve(CHUNKS, name))) rmSync(resolve(CHUNKS, name));
   }

@@ -1,18 +1,28 @@
 #!/usr/bin/env node
-import { FAILED_TO_RUN } from "./exit-status.js";
-import { run } from "./program.js";
+// Most of a small run goes into compiling. So `check` and `diff` start from a script that scripts/build.js has
+// made of start.ts, with V8's bytecode for it. That is the same program: only the way it is loaded differs.
+import { createRequire } from "node:module";
 
-// A reader that has seen enough, as `head` has, takes nothing from the verdict.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-process.stderr.on("error", () => undefined);
-// Node's own status for a crash is 1, which here would mean a verdict.
-process.on("uncaughtException", (error) => {
-  console.error(error);
-  process.exit(FAILED_TO_RUN);
-});
+// Set by the build: the script's path from here, and the Node that compiled it.
+declare const SCRIPT: string | undefined;
+declare const BYTECODE_FOR: string;
 
-// Setting the status, and not exiting, lets a long report drain into a pipe.
-process.exitCode = FAILED_TO_RUN;
-process.exitCode = await run(process.argv);
+const command = process.argv[2];
+if (typeof SCRIPT === "string" && (command === "check" || command === "diff")) runScript(SCRIPT);
+else await import("./start.js");
+
+function runScript(script: string): void {
+  // Importing a built-in module would also load all that it loads only on demand.
+  const require = createRequire(import.meta.url);
+  const { existsSync, readFileSync } = require("node:fs") as typeof import("node:fs");
+  const { Script } = require("node:vm") as typeof import("node:vm");
+  const filename = require.resolve(script);
+  const bytecode = `${filename}.bytecode`;
+  const fits =
+    BYTECODE_FOR === `${process.version} ${process.platform} ${process.arch}` && existsSync(bytecode);
+  const compiled = new Script(readFileSync(filename, "utf8"), {
+    filename,
+    cachedData: fits ? readFileSync(bytecode) : undefined,
+  });
+  (compiled.runInThisContext() as (load: NodeJS.Require) => void)(require);
+}

@@ -11,7 +11,7 @@ export function headline(report: Report): string {
   const totals = [
     ...severityTotals(report.findings.filter((finding) => !finding.override)),
     ...(unchecked > 0 ? [`${counted(unchecked, "item")} not checked`] : []),
-    ...(accepted > 0 ? [`${accepted.toLocaleString("en-US")} overridden`] : []),
+    ...(accepted > 0 ? [counted(accepted, "overridden", "overridden")] : []),
   ];
   if (report.verdict === "pass") {
     if (changed > 0) totals.push(`etcd changes in ${counted(changed, "cluster")}`);

@@ -1,6 +1,6 @@
 import type { Finding, Note, Report, Unchecked } from "../core/report.js";
 import type { RuleInfo } from "../core/rule.js";
-import { code, listOf } from "../core/text.js";
+import { code, counted, listOf } from "../core/text.js";
 
 // Sentences that several formats share. Like a finding's message, they are prose with `code spans`.
 
@@ -14,7 +14,7 @@ export const UPSTREAM: Readonly<Record<RuleInfo["upstream"], string | undefined>
 /** "a, b and c", or "a, b and 7 more". */
 export function someOf(items: readonly string[], most: number): string {
   if (items.length <= most + 1) return listOf(items);
-  return listOf([...items.slice(0, most), `${(items.length - most).toLocaleString("en-US")} more`]);
+  return listOf([...items.slice(0, most), counted(items.length - most, "more", "more")]);
 }
 
 /** The old and new value, unless the message gives them or they only identify the finding, as "removed" does. */

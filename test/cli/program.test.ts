@@ -148,18 +148,42 @@ test("help that is asked for is no failure, and no command at all is", () => {
   expect(cli(folder, [])).toMatchObject({ status: 2, stderr: expect.stringContaining("Usage:") });
 });
 
-test("diff and check load nothing that only the App and the API need", () => {
-  const hook = `export function resolve(name, context, next) {
-    if (/^(probot|octokit|zod|bullmq|ioredis|prom-client)$/.test(name)) throw new Error("loaded " + name);
-    return next(name, context);
-  }`;
-  const register = `require("node:module").register("./hook.mjs", require("node:url").pathToFileURL(__filename));`;
-  const NODE_OPTIONS = `--require ${folderWith({ "hook.mjs": hook, "index.js": register })}`;
-  const repository = repositoryWith({ "c.yaml": cluster() });
-  expect(cli(folder, ["diff", "old.yaml", "safe.yaml"], { NODE_OPTIONS })).toMatchObject({
-    status: 0,
-    stderr: "",
+describe("check and diff, which are precompiled,", () => {
+  const watcher = `
+    const [Module, vm] = [require("node:module"), require("node:vm")];
+    const load = Module.prototype.require;
+    Module.prototype.require = function (id) {
+      if (!Module.isBuiltin(id)) console.error("loaded", id);
+      return load.call(this, id);
+    };
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options);
+        console.error(this.cachedDataRejected === false ? "bytecode used" : "compiled anew");
+      }
+    };`;
+  const NODE_OPTIONS = `--require ${folderWith({ "index.js": watcher })}`;
+  const unsafe = ["diff", "old.yaml", "new.yaml"];
+
+  test("start from their bytecode, and load no package", () => {
+    const repository = repositoryWith({ "c.yaml": cluster(), [CONFIG]: "mode: &anchor enforce\n" });
+    expect(cli(folder, unsafe, { NODE_OPTIONS })).toMatchObject({ status: 1, stderr: "bytecode used\n" });
+    expect(cli(repository, ["check"], { NODE_OPTIONS })).toMatchObject({
+      status: 0,
+      stderr: "bytecode used\n",
+    });
   });
-  expect(cli(repository, ["check"], { NODE_OPTIONS })).toMatchObject({ status: 0, stderr: "" });
-  expect(cli(folder, ["pr", "not-an-address"], { NODE_OPTIONS }).stderr).toContain("loaded ");
+
+  test("hold nothing of Probot or Octokit", () => {
+    const bundled = readFileSync("dist/third-party-licences.txt", "utf8");
+    expect(bundled).toMatch(/^commander$/m);
+    expect(bundled).not.toMatch(/probot|octokit/i);
+  });
+
+  test("give the same report where V8 refuses the bytecode, and from the plain modules", () => {
+    const { stdout } = cli(folder, unsafe);
+    const otherFlags = { NODE_OPTIONS: `${NODE_OPTIONS} --max-old-space-size=512` };
+    expect(cli(folder, unsafe, otherFlags)).toEqual({ status: 1, stdout, stderr: "compiled anew\n" });
+    expect(cli(folder, ["--format=text", ...unsafe], { NODE_OPTIONS }).stdout).toBe(stdout);
+  });
 });
