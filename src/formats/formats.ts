@@ -1,6 +1,14 @@
 import type { Format } from "../core/format.js";
+import { capiFormat } from "./capi/format.js";
 import { druidFormat } from "./druid/format.js";
 import { gardenerFormat } from "./gardener/format.js";
 import { kopsFormat } from "./kops/format.js";
+import { kubeadmFormat } from "./kubeadm/format.js";
 
-export const formats: readonly Format[] = [kopsFormat, gardenerFormat, druidFormat];
+export const formats: readonly Format[] = [
+  kopsFormat,
+  kubeadmFormat,
+  capiFormat,
+  gardenerFormat,
+  druidFormat,
+];

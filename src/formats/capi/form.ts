@@ -1,0 +1,91 @@
+import { groupBy } from "../../core/collections.js";
+import type { Cursor } from "../../core/cursor.js";
+import { removeField } from "../../core/edit.js";
+import { type Field, valueOf } from "../../core/field.js";
+import type { Problem } from "../../core/rule.js";
+import { checkShape, type Shape } from "../../core/shape.js";
+import { code } from "../../core/text.js";
+import { argsFormatProblems } from "../kubeadm/args-format.js";
+import { etcdShape } from "../kubeadm/etcd-shape.js";
+import type { EtcdBlock } from "../kubeadm/spec.js";
+import { CURRENT_API, dialectOf } from "./api-versions.js";
+import type { FormProblems } from "./spec.js";
+
+export const NO_PROBLEMS: FormProblems = { wrongTypes: [], unknownKeys: [], extraArgs: [], emptyBlocks: [] };
+
+function some(fields: Readonly<Record<string, Shape>>): Shape {
+  return { fields, partial: true };
+}
+
+const ROLLING_UPDATE = some({ rollingUpdate: some({ maxSurge: "string-or-number" }) });
+
+/** A version that YAML reads as a number is left to the rule on versions. */
+const VERSION: Shape = "string-or-number";
+
+const TOPOLOGY = some({ version: VERSION, controlPlane: some({ replicas: "integer" }) });
+
+export function topologyProblems(topology: Cursor): FormProblems {
+  return { ...NO_PROBLEMS, wrongTypes: checkShape(topology, TOPOLOGY).wrongTypes };
+}
+
+/** The problems of a KubeadmControlPlane's `spec`, or of the same within its template. */
+export function controlPlaneProblems(
+  spec: Cursor,
+  api: Field<string>,
+  { both, local }: EtcdBlock,
+): FormProblems {
+  const dialect = dialectOf(api);
+  const clusterConfiguration = some({
+    certificatesDir: "string",
+    controlPlaneEndpoint: "string",
+    etcd: both.state === "known" ? "any" : etcdShape(dialect),
+  });
+  const { wrongTypes, unknownKeys } = checkShape(
+    spec,
+    some({
+      version: VERSION,
+      replicas: "integer",
+      rolloutStrategy: ROLLING_UPDATE,
+      rollout: some({ strategy: ROLLING_UPDATE }),
+      kubeadmConfigSpec: some({ clusterConfiguration }),
+    }),
+  );
+  const etcd = spec.get("kubeadmConfigSpec", "clusterConfiguration", "etcd");
+  const args = etcd.get("local", "extraArgs");
+  const isCurrent = valueOf(api) === CURRENT_API;
+  const extraArgs = local && dialect.args ? argsFormatProblems(args, dialect.args, valueOf(api) ?? "") : [];
+  return {
+    wrongTypes,
+    unknownKeys,
+    extraArgs: local && isCurrent ? [...extraArgs, ...listProblems(args)] : extraArgs,
+    emptyBlocks: local && isCurrent ? [etcd, etcd.get("local")].flatMap(emptyBlock) : [],
+  };
+}
+
+function emptyBlock(block: Cursor): Problem[] {
+  if (valueOf(block.entries().count) !== 0) return [];
+  const message = `${code(CURRENT_API)} refuses an empty ${code(block.key)} block.`;
+  return [{ at: block, message, to: "empty", fix: removeField(block) }];
+}
+
+/** What v1beta2 asks of a list beyond what kubeadm does. */
+function listProblems(args: Cursor): Problem[] {
+  const { items, count } = args.items();
+  if (valueOf(count) === 0) {
+    const message = `${code(CURRENT_API)} refuses an empty ${code("extraArgs")} list.`;
+    return [{ at: args, message, to: "empty", fix: removeField(args) }];
+  }
+  const named = groupBy(items, (item) => valueOf(item.get("name").string()));
+  return [...named].flatMap(([name, entries]) => [
+    ...entries
+      .filter((entry) => entry.get("value").present().state === "absent")
+      .map((entry) => ({ at: entry, message: `${code(name)} has no ${code("value")}.`, to: "valueless" })),
+    ...entries.slice(1).map((entry) => ({
+      at: entry.get("name"),
+      message: `${code(name)} is listed more than once, which ${code(CURRENT_API)} refuses.`,
+      to: "repeated",
+      // kubeadm would take the last.
+      fix: entries.length === 2 ? removeField(entries[0]) : undefined,
+    })),
+  ]);
+}

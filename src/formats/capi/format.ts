@@ -1,0 +1,81 @@
+import type { Cursor } from "../../core/cursor.js";
+import type { DocumentKind } from "../../core/document.js";
+import type { Format } from "../../core/format.js";
+import { summarise } from "../kubeadm/plan.js";
+import { patchReachOf } from "./class-patches.js";
+import { classNameOf, CLUSTER, CLUSTER_CLASS, templateRefOf, topologyOf } from "./cluster-class.js";
+import { CONTROL_PLANE, IMMUTABLE_KEYS, TEMPLATE } from "./read-control-plane.js";
+import { etcdVariables } from "./read-topology.js";
+import { read, resolve } from "./read.js";
+import { related } from "./related.js";
+import { capiRules } from "./rules.js";
+import type { CapiSpec } from "./spec.js";
+
+const CORE = ["cluster.x-k8s.io"];
+const CONTROL_PLANES = ["controlplane.cluster.x-k8s.io"];
+
+function settingsIn(spec: Cursor): Cursor[] {
+  const configuration = spec.get("kubeadmConfigSpec", "clusterConfiguration");
+  return [
+    spec.get("version"),
+    spec.get("replicas"),
+    spec.get("rolloutStrategy", "rollingUpdate", "maxSurge"),
+    spec.get("rollout", "strategy", "rollingUpdate", "maxSurge"),
+    ...["etcd", "encryptionAlgorithm", ...IMMUTABLE_KEYS].map((key) => configuration.get(key)),
+    configuration.get("featureGates", "PublicKeysECDSA"),
+  ];
+}
+
+const isAbsent = (field: Cursor): boolean => field.present().state === "absent";
+
+const kinds: readonly DocumentKind[] = [
+  {
+    groups: CONTROL_PLANES,
+    kind: CONTROL_PLANE,
+    distinctive: true,
+    matters: (root) => settingsIn(root.get("spec")),
+    isFragment: (root) =>
+      [
+        ["version"],
+        ["infrastructureTemplate"],
+        ["machineTemplate", "infrastructureRef"],
+        ["machineTemplate", "spec", "infrastructureRef"],
+      ].every((keys) => isAbsent(root.get("spec", ...keys))),
+  },
+  {
+    groups: CONTROL_PLANES,
+    kind: TEMPLATE,
+    distinctive: true,
+    matters: (root) => settingsIn(root.get("spec", "template", "spec")),
+  },
+  {
+    groups: CORE,
+    kind: CLUSTER,
+    matters: (root) => [
+      root.get("spec", "topology", "version"),
+      root.get("spec", "topology", "controlPlane", "replicas"),
+      classNameOf(root),
+      ...etcdVariables(root),
+    ],
+    isFragment: (root) => topologyOf(root)?.type === "mapping" && isAbsent(classNameOf(root)),
+  },
+  {
+    groups: CORE,
+    kind: CLUSTER_CLASS,
+    matters: (root) => [templateRefOf(root), ...patchReachOf(root).parts],
+    isFragment: (root) => isAbsent(templateRefOf(root)),
+  },
+];
+
+export const capiFormat: Format<CapiSpec> = {
+  name: "capi",
+  title: "Cluster API",
+  kinds,
+  rules: capiRules,
+  related,
+  read,
+  resolve,
+  summarise: (spec) =>
+    spec.kind === "template" || spec.topology?.provider === "other" ? [] : summarise(spec),
+  notes: ({ head }) => (head?.topology?.doubt === undefined ? [] : [head.topology.doubt]),
+};

@@ -1,0 +1,139 @@
+import type { Cursor } from "../../core/cursor.js";
+import { digestOf } from "../../core/digest.js";
+import type { Document } from "../../core/document.js";
+import { absent, invalid, withDefault } from "../../core/field.js";
+import { code } from "../../core/text.js";
+import type { EtcdView } from "../../etcd/view.js";
+import { defaultVersion, ETCD_NAME } from "../kubeadm/view.js";
+import { type PatchReach, textsIn } from "./class-patches.js";
+import { classNameOf, templateRefOf } from "./cluster-class.js";
+import { topologyProblems } from "./form.js";
+import { membersOf, readTemplate, releaseOf, type Scale, TEMPLATE } from "./read-control-plane.js";
+import type { CapiSpec, Topology } from "./spec.js";
+
+const SKIP_VERSION_CHECKS = "unsafe.topology.cluster.x-k8s.io/disable-update-version-check";
+
+/** What the repository has of a Cluster's class. */
+export interface ClassAtHand {
+  readonly clusterClass: Document;
+  readonly reach: PatchReach;
+  readonly template?: Document;
+}
+
+type Settings = Omit<CapiSpec, "kind" | "at" | "api" | "form" | "topology">;
+
+export function readTopology(cluster: Document, topology: Cursor, found: ClassAtHand | undefined): CapiSpec {
+  const { root } = cluster;
+  const provider = providerOf(found);
+  const replicas = topology.get("controlPlane", "replicas").integer();
+  const scale = {
+    version: topology.get("version").text(),
+    replicas: { kubeadm: withDefault(replicas, 1), unknown: replicas, other: absent(replicas.at) }[provider],
+  };
+  const settings = found?.template
+    ? patched(readTemplate(found.template, scale), found.reach)
+    : unseenSettings(topology, scale, provider);
+  return {
+    ...settings,
+    kind: "topology",
+    at: root.get("metadata", "name"),
+    api: cluster.version,
+    form: topologyProblems(topology),
+    topology: {
+      provider,
+      chainsUpgrades: found && chainsUpgrades(found.clusterClass.root.get("spec")),
+      skipsVersionChecks: root.get("metadata", "annotations", SKIP_VERSION_CHECKS).entry !== undefined,
+      doubt: provider === "other" ? undefined : doubtOf(classNameOf(root).label() ?? "", found),
+      hidden: provider === "other" ? new Map() : hiddenInputs(root, found),
+    },
+  };
+}
+
+function providerOf(found: ClassAtHand | undefined): Topology["provider"] {
+  const kind = found && templateRefOf(found.clusterClass.root).get("kind").string();
+  if (kind?.state !== "known") return "unknown";
+  return kind.value === TEMPLATE ? "kubeadm" : "other";
+}
+
+function chainsUpgrades(spec: Cursor): boolean {
+  const { items, count } = spec.get("kubernetesVersions").items();
+  const extension = spec.get("upgrade", "external", "generateUpgradePlanExtension");
+  return items.length > 0 || count.state === "unknown" || extension.label() !== undefined;
+}
+
+/** With no template to read, kubeadm's default etcd is a guess that can warn but not block. */
+function unseenSettings(at: Cursor, scale: Scale, provider: Topology["provider"]): Settings {
+  const kubernetes = releaseOf(scale.version);
+  const view = guessed({
+    name: ETCD_NAME,
+    ...defaultVersion(kubernetes),
+    memberCount: membersOf(scale.replicas),
+    flags: { items: [], count: invalid(at) },
+  });
+  return {
+    ...scale,
+    kubernetes,
+    etcd: { mode: invalid(at), both: absent(at), shown: {} },
+    view: provider === "other" ? undefined : view,
+    keyAlgorithm: absent(at),
+    patches: false,
+    maxSurge: absent(at),
+    immutable: [],
+  };
+}
+
+export function guessed(view: EtcdView): EtcdView {
+  return view.versionSource === "guessed"
+    ? view
+    : { ...view, versionSource: "guessed", versionOrigin: `assumed: ${view.versionOrigin}` };
+}
+
+/** Takes the certainty out of whatever the class's patches can reach. */
+function patched(template: CapiSpec, reach: PatchReach): Settings {
+  const { etcd, maxSurge } = template;
+  const view = template.view && (reach.mode || reach.version) ? guessed(template.view) : template.view;
+  return {
+    ...template,
+    etcd: reach.mode ? { ...etcd, mode: invalid(etcd.mode.at), external: undefined } : etcd,
+    view:
+      view && reach.flags ? { ...view, flags: { ...view.flags, count: invalid(view.flags.count.at) } } : view,
+    maxSurge: reach.rollout ? absent(maxSurge.at) : maxSurge,
+  };
+}
+
+function doubtOf(name: string, found: ClassAtHand | undefined): string | undefined {
+  if (!found)
+    return `The ClusterClass ${code(name)} was not found, so kubeadm's default etcd is assumed, and only what holds for any class can block.`;
+  if (!found.template)
+    return `The control plane template of the ClusterClass ${code(name)} was not found, so kubeadm's default etcd is assumed, and what rests on that cannot block.`;
+  const { mode, version, flags } = found.reach;
+  return mode || version || flags
+    ? `Patches of the ClusterClass ${code(name)} can change etcd. They are not evaluated, and what they can reach cannot block.`
+    : undefined;
+}
+
+/** The variables that a patch on etcd reads, and any that speaks of etcd, since a patch may be out of sight. */
+export function etcdVariables(cluster: Cursor, words: ReadonlySet<string> = new Set()): Cursor[] {
+  const topology = cluster.get("spec", "topology");
+  return [topology.get("variables"), topology.get("controlPlane", "variables", "overrides")]
+    .flatMap((list) => list.items().items)
+    .filter(
+      (variable) =>
+        words.has(variable.get("name").label() ?? "") ||
+        (variable.node !== undefined &&
+          textsIn(variable.node).some((text) => /^etcd|Etcd|[-_]etcd/.test(text))),
+    );
+}
+
+function hiddenInputs(cluster: Cursor, found: ClassAtHand | undefined): Topology["hidden"] {
+  const digest = ({ node }: Cursor): string => (node ? digestOf(node) : "");
+  const { parts = [], words } = found?.reach ?? {};
+  const variables = found && parts.length === 0 ? [] : etcdVariables(cluster, words);
+  const hidden = new Map(variables.map((at) => [at.field, { at, digest: digest(at) }]));
+  if (parts[0]) hidden.set("patches", { at: parts[0], digest: parts.map(digest).join() });
+  if (!found?.template) {
+    const at = found ? templateRefOf(found.clusterClass.root).get("name") : classNameOf(cluster);
+    hidden.set("class", { at, digest: digest(at) });
+  }
+  return hidden;
+}

@@ -1,0 +1,48 @@
+import { cached } from "../../core/collections.js";
+import type { Document } from "../../core/document.js";
+import { valueOf } from "../../core/field.js";
+import type { Side, Sides, Subject } from "../../core/format.js";
+import { minorOf } from "../kubeadm/kubernetes-version.js";
+import { patchReachOf } from "./class-patches.js";
+import { CLUSTER, indexClasses, topologyOf } from "./cluster-class.js";
+import { CONTROL_PLANE, readControlPlane, readTemplate, TEMPLATE } from "./read-control-plane.js";
+import { type ClassAtHand, guessed, readTopology } from "./read-topology.js";
+import type { CapiSpec } from "./spec.js";
+
+export function read({ documents }: Side): Subject<CapiSpec>[] {
+  const lookup = indexClasses(documents);
+  const classes = new Map<Document, ClassAtHand>();
+  const classAtHand = (clusterClass: Document): ClassAtHand =>
+    cached(classes, clusterClass, () => ({
+      clusterClass,
+      reach: patchReachOf(clusterClass.root),
+      template: lookup.templateOf(clusterClass),
+    }));
+  return documents.flatMap((document) => {
+    if (document.kind === CONTROL_PLANE) return [subjectOf(document, readControlPlane(document))];
+    if (document.kind === TEMPLATE) return [subjectOf(document, readTemplate(document))];
+    const topology = document.kind === CLUSTER ? topologyOf(document.root) : undefined;
+    if (!topology) return [];
+    const clusterClass = lookup.classOf(document);
+    const found = clusterClass && classAtHand(clusterClass);
+    const inputs = [clusterClass, found?.template].filter((input) => input !== undefined);
+    return [{ ...subjectOf(document, readTopology(document, topology, found)), inputs }];
+  });
+}
+
+function subjectOf(document: Document, reading: CapiSpec): Subject<CapiSpec> {
+  const [name, namespace] = ["name", "namespace"].map((key) => document.root.get("metadata", key).label());
+  return {
+    name: name ?? document.path,
+    identities: [`${namespace ?? "default"}/${name ?? ""}`],
+    document,
+    reading,
+  };
+}
+
+/** A chained upgrade passes through releases that the change does not name, each with its own default etcd. */
+export function resolve(own: CapiSpec, { base, head }: Sides<CapiSpec>): CapiSpec {
+  const [from, to] = [valueOf(base?.kubernetes), valueOf(head?.kubernetes)];
+  const isChained = head?.topology?.chainsUpgrades && from && to && minorOf(to) - minorOf(from) > 1;
+  return isChained && own.view?.versionSource === "default" ? { ...own, view: guessed(own.view) } : own;
+}

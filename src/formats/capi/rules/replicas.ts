@@ -1,0 +1,91 @@
+import { setValue } from "../../../core/edit.js";
+import { valueOf } from "../../../core/field.js";
+import type { HeadRule } from "../../../core/rule.js";
+import { code, counted } from "../../../core/text.js";
+import { describeTolerance } from "../../../etcd/quorum.js";
+import { controlPlane } from "../samples.js";
+import { SOURCES } from "../sources.js";
+import type { CapiSpec } from "../spec.js";
+
+const MAX_SURGE = "spec.rollout.strategy.rollingUpdate.maxSurge";
+
+export const evenReplicas: HeadRule<CapiSpec> = {
+  id: "capi/even-replicas",
+  scope: "head",
+  severity: "error",
+  summary: "A control plane with stacked etcd has an odd number of replicas.",
+  harm: "An even count survives no more failures than the odd one below it, and Cluster API refuses it. For a topology whose class may use external etcd or another provider, it is a warning.",
+  remedy: "Use 1, 3 or 5 replicas.",
+  upstream: "refuses",
+  source: SOURCES.webhook,
+  examples: {
+    bad: controlPlane.changed({}, { "spec.replicas": 4 }),
+    good: controlPlane.changed({}, { "spec.replicas": 5 }),
+  },
+  check({ head: { replicas, etcd, topology, view } }, report) {
+    const count = valueOf(replicas) ?? 0;
+    const isStacked = valueOf(etcd.mode) === "local";
+    if (count <= 0 || count % 2 === 1 || !(isStacked || (topology && view))) return;
+    report.problem({
+      at: replicas.at,
+      severity: isStacked ? "error" : "warning",
+      message: `${isStacked ? "With stacked etcd" : "If the class has stacked etcd"}, ${count} replicas survive ${describeTolerance(count)}, no more than ${count - 1} would.`,
+      to: String(count),
+      fix: setValue(replicas.at, count + 1),
+    });
+  },
+};
+
+export const invalidReplicas: HeadRule<CapiSpec> = {
+  id: "capi/invalid-replicas",
+  scope: "head",
+  severity: "error",
+  summary: "A control plane has at least one replica.",
+  harm: "A KubeadmControlPlane cannot be scaled to zero: its etcd would go with the last machine. For a topology whose class is not at hand, zero is a warning, since another provider may allow it.",
+  remedy: "Use at least 1 replica.",
+  upstream: "refuses",
+  source: SOURCES.webhook,
+  examples: {
+    bad: controlPlane.created({ "spec.replicas": 0 }),
+    good: controlPlane.created({ "spec.replicas": 1 }),
+  },
+  check({ base, head: { replicas, topology } }, report) {
+    if (replicas.state !== "known" || replicas.value > 0) return;
+    const before = valueOf(base?.replicas) ?? 0;
+    report.problem({
+      at: replicas.at,
+      severity: topology?.provider === "unknown" && replicas.value === 0 ? "warning" : "error",
+      message: `${code("replicas")} is ${replicas.value}, and a kubeadm control plane needs at least 1.`,
+      to: String(replicas.value),
+      fix: before > 0 ? setValue(replicas.at, before) : undefined,
+    });
+  },
+};
+
+export const maxSurge: HeadRule<CapiSpec> = {
+  id: "capi/max-surge",
+  scope: "head",
+  severity: "error",
+  summary: "`maxSurge` is 1, or 0 with at least three replicas.",
+  harm: "A control plane is rolled one machine at a time. With 0, a member leaves before its replacement joins, which fewer than three cannot afford.",
+  remedy: "Use a `maxSurge` of 1.",
+  upstream: "refuses",
+  source: SOURCES.webhook,
+  examples: {
+    bad: controlPlane.created({ "spec.replicas": 1, [MAX_SURGE]: 0 }),
+    good: controlPlane.created({ [MAX_SURGE]: 0 }),
+  },
+  check({ head }, report) {
+    if (head.maxSurge.state !== "known") return;
+    const { value, at } = head.maxSurge;
+    const replicas = valueOf(head.replicas);
+    const surge = /^\+?\d+$/.test(value) ? Number(value) : undefined;
+    const problem = { at, to: value, fix: setValue(at, 1) };
+    if (surge !== 0 && surge !== 1)
+      report.problem({ ...problem, message: `${code("maxSurge")} is ${code(value)}, and must be 0 or 1.` });
+    else if (surge === 0 && replicas !== undefined && replicas < 3) {
+      const message = `A ${code("maxSurge")} of 0 needs at least 3 replicas, and this control plane has ${counted(replicas, "replica")}.`;
+      report.problem({ ...problem, message });
+    }
+  },
+};

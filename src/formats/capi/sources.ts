@@ -1,0 +1,7 @@
+const CODE = "https://github.com/kubernetes-sigs/cluster-api/blob/v1.14.0";
+
+export const SOURCES = {
+  webhook: `${CODE}/controlplane/kubeadm/webhooks/admission/kubeadmcontrolplane.go`,
+  types: `${CODE}/api/bootstrap/kubeadm/v1beta2/kubeadm_types.go`,
+  versions: `${CODE}/docs/book/src/reference/versions.md`,
+} as const;

@@ -1,0 +1,33 @@
+import { posix } from "node:path";
+import { dependingOn, type Field, mapField, unlessEmpty, valueOf, withDefault } from "../../core/field.js";
+import type { LocalEtcd } from "./spec.js";
+
+const DEFAULT_DATA_DIR = "/var/lib/etcd";
+
+export function normalisePath(path: string): string {
+  return posix.normalize(path).replace(/(?<=.)\/$/, "");
+}
+
+/** The one data path that kubeadm mounts from the host. */
+export function mountedDirectory(local: LocalEtcd): Field<string> {
+  return mapField(withDefault(local.dataDir, DEFAULT_DATA_DIR), normalisePath);
+}
+
+/** An entry of `extraArgs`. kubeadm passes these flags itself, so a variable cannot set them. */
+export function argument(local: LocalEtcd, name: string): Field<string> | undefined {
+  return local.flags.items.findLast((flag) => flag.via === "flag" && flag.name === name)?.value;
+}
+
+/**
+ * Where etcd keeps its data. A `data-dir` that a template may add would have to lie under `dataDir`, so
+ * `dataDir` still decides then.
+ */
+export function dataDirectory(local: LocalEtcd): Field<string> {
+  const mounted = mountedDirectory(local);
+  const written = argument(local, "data-dir");
+  const flag = written && unlessEmpty(written);
+  if (flag?.state === "known") return mapField(flag, normalisePath);
+  if (flag?.state === "unknown") return dependingOn(flag, valueOf(mounted) ?? "");
+  const { count } = local.flags;
+  return count.state === "unknown" && count.cause === "invalid" ? count : mounted;
+}

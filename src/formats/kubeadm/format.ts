@@ -1,0 +1,28 @@
+import type { Format } from "../../core/format.js";
+import { summarise } from "./plan.js";
+import { read } from "./read.js";
+import { kubeadmRules } from "./rules.js";
+import type { KubeadmSpec } from "./spec.js";
+
+export const kubeadmFormat: Format<KubeadmSpec> = {
+  name: "kubeadm",
+  title: "kubeadm",
+  kinds: [
+    {
+      groups: ["kubeadm.k8s.io"],
+      kind: "ClusterConfiguration",
+      carrier: { kind: "ConfigMap", name: "kubeadm-config", keys: ["data", "ClusterConfiguration"] },
+      matters: (root) => [
+        root.get("etcd"),
+        root.get("kubernetesVersion"),
+        root.get("encryptionAlgorithm"),
+        root.get("featureGates", "EtcdLearnerMode"),
+        root.get("featureGates", "PublicKeysECDSA"),
+      ],
+    },
+  ],
+  rules: kubeadmRules,
+  read,
+  resolve: (own) => own,
+  summarise,
+};
