@@ -5,6 +5,7 @@ import { pinFileAt } from "./pins/pin-files.js";
 import { notes, summarise } from "./plan.js";
 import { read, type Reading } from "./read.js";
 import { related } from "./related.js";
+import { allowingRepairs } from "./repairs.js";
 import { resolve } from "./resolve.js";
 import * as documents from "./rules/documents.js";
 import * as etcdClusters from "./rules/etcd-clusters.js";
@@ -71,7 +72,7 @@ export const kopsFormat: Format<KopsSpec, Reading> = {
     manager.metricsPortClash,
     manager.backupStoreChanged,
     ...etcdRules(viewsOf),
-  ],
+  ].map(allowingRepairs),
   isInput: (path) => pinFileAt(path) !== undefined,
   related,
   read,

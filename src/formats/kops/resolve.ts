@@ -88,7 +88,7 @@ function kopsOf(own: Reading, { base, head }: Sides<Reading>): Kops {
     const hasImage = [base, head].some((side) => side !== undefined && setsImage(specOf(side)));
     return assumedKops(kubernetesOf(specOf(head ?? own)), hasImage);
   }
-  const kops = pinnedKops(pin);
+  const kops = { ...pinnedKops(pin), borrowed: !own.pins.pin };
   const before = base?.pins.pin;
   return before && pinnedKops(before).name !== kops.name ? { ...kops, movedAt: pin.at } : kops;
 }

@@ -3,7 +3,7 @@ import { setValue } from "../../core/edit.js";
 import type { EtcdView } from "../../etcd/view.js";
 import { allNames } from "./pairs.js";
 import { latestCarried } from "./releases/catalogue.js";
-import { honoursImage } from "./releases/choose.js";
+import { runsImage } from "./releases/choose.js";
 import type { Etcd, KopsSpec } from "./spec.js";
 
 const REBUILDS = "etcd-manager does not refuse this: it stops the cluster and rebuilds it from a backup.";
@@ -25,7 +25,7 @@ function buildViews(spec: KopsSpec): EtcdView[] {
 
 function viewOf(etcd: Etcd, { kops }: KopsSpec): EtcdView {
   const { release } = kops;
-  const isBundled = release && !(etcd.image.state !== "absent" && honoursImage(kops));
+  const isBundled = release && !runsImage(kops, etcd.image);
   const names = allNames(etcd.members);
   return {
     name: etcd.label,

@@ -6,6 +6,8 @@ export interface Kops {
   /** The pinned or assumed release. Undefined where none is pinned and Kubernetes is older than all listed. */
   readonly name?: string;
   readonly pinned: boolean;
+  /** The pin is the other side's. */
+  readonly borrowed?: boolean;
   /** The listed release that stands for it. Undefined for one older than the catalogue. */
   readonly release?: Release;
   /** False where `release` only stands in for one that the catalogue lacks. */
@@ -48,6 +50,11 @@ export function assumedKops(kubernetes: Field<number>, hasImage: boolean): Kops 
 
 export function honoursImage({ release }: Kops): boolean {
   return release?.customImage ?? false;
+}
+
+/** Whether an etcd cluster's binaries come from its `image` rather than from kOps. */
+export function runsImage(kops: Kops, image: Field<string>): boolean {
+  return image.state !== "absent" && honoursImage(kops);
 }
 
 /** `kOps 1.36.2`, with how sure that is. */

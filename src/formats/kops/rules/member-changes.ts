@@ -57,7 +57,7 @@ export const memberRemoved: UpdateRule<KopsSpec> = {
   scope: "update",
   severity: "error",
   summary: "A member leaves etcd before it leaves the spec.",
-  harm: "kOps deletes nothing from etcd's own list of members. The absent member still counts towards quorum, so the next failure can stop the cluster. A rename is a removal.",
+  harm: "kOps deletes nothing from etcd's own list of members. The absent member still counts towards quorum, so the next failure can stop the cluster. A rename is a removal. It is a warning where one member leaves an even number, which kOps never built.",
   remedy: "Take a backup, remove the member with `etcdctl member remove`, then override this finding.",
   upstream: "accepts",
   source: SOURCES.memberRemoval,

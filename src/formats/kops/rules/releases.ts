@@ -7,18 +7,14 @@ import type { EtcdVersion } from "../../../etcd/version.js";
 import { etcdPairs } from "../pairs.js";
 import { CONFIGURATION } from "../plan.js";
 import { catalogue, type Release, runsKubernetes, someRelease } from "../releases/catalogue.js";
-import { describeKops, honoursImage, type Kops } from "../releases/choose.js";
+import { describeKops, type Kops, runsImage } from "../releases/choose.js";
 import { carries, isBeyond, nearestCarried } from "../releases/support.js";
 import { besideCluster, cluster, customImage, kubernetes, onEvery, pin } from "../samples.js";
 import { SOURCES } from "../sources.js";
-import type { Etcd, KopsSpec } from "../spec.js";
+import type { KopsSpec } from "../spec.js";
 import { bare } from "../versions.js";
 
 const DAY_MS = 86_400_000;
-
-function runsOwnImage({ image }: Etcd, kops: Kops): boolean {
-  return image.state !== "absent" && honoursImage(kops);
-}
 
 export const versionUnsupported: HeadRule<KopsSpec> = {
   id: "kops/version-unsupported",
@@ -41,7 +37,7 @@ export const versionUnsupported: HeadRule<KopsSpec> = {
     const before = new Set(base?.etcds.items.map(({ version }) => valueOf(version)));
     for (const etcd of head.etcds.items) {
       const version = valueOf(etcd.effectiveVersion);
-      if (!version || runsOwnImage(etcd, kops) || carries(release, version, extraEtcdVersions)) continue;
+      if (!version || runsImage(kops, etcd.image) || carries(release, version, extraEtcdVersions)) continue;
       const { at } = etcd.version;
       const nearest = nearestCarried(release, version);
       const sameMinor = nearest.findLast(({ minor }) => minor === version.minor);
@@ -99,9 +95,9 @@ export const runningVersionDropped: UpdateRule<KopsSpec> = {
     if (!after.movedAt || !before.release || !after.release || !before.listed || !after.listed) return;
     for (const { base, head } of etcdPairs(change)) {
       const running = valueOf(base.effectiveVersion);
-      if (!running || runsOwnImage(head, after) || carries(after.release, running, extras)) continue;
+      if (!running || runsImage(after, head.image) || carries(after.release, running, extras)) continue;
       // A version that the old release could not start is not running, unless an image brought it.
-      if (!carries(before.release, running, extras) && !runsOwnImage(base, before)) continue;
+      if (!carries(before.release, running, extras) && !runsImage(before, base.image)) continue;
       report.problem({
         at: placeNamed(after.movedAt, head.version.at.field),
         message: `${describeKops(after)} does not carry etcd ${code(bare(running))}, which ${code(head.label)} runs under ${describeKops(before)}. A replaced node could not start it.`,

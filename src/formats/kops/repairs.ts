@@ -1,0 +1,73 @@
+import { valueOf } from "../../core/field.js";
+import type { Rule, UpdateRule } from "../../core/rule.js";
+import { etcdPairs, missingFrom, type Pair } from "./pairs.js";
+import { carriedBy, minorOf, type Release, someRelease } from "./releases/catalogue.js";
+import { runsImage } from "./releases/choose.js";
+import { carries } from "./releases/support.js";
+import type { Etcd, KopsSpec } from "./spec.js";
+
+/** A step back from something that kOps refuses, which is therefore unlikely to be what runs. */
+interface Repair {
+  readonly holds: (etcd: Pair<Etcd>, base: KopsSpec) => boolean;
+  readonly caveat: string;
+}
+
+const SURPLUS_MEMBER: Repair = {
+  holds({ base, head }) {
+    const [before, after] = [valueOf(base.members.count) ?? 0, valueOf(head.members.count)];
+    return before % 2 === 0 && after === before - 1 && missingFrom(head.members, base.members).length === 1;
+  },
+  caveat:
+    "kOps refuses an even number of members, so this is safe if that member is the one that was never built.",
+};
+
+const VERSION_AHEAD: Repair = {
+  holds({ base: etcd }, { kops, extraEtcdVersions }) {
+    const version = valueOf(etcd.effectiveVersion);
+    if (!version || !kops.release || !kops.listed) return false;
+    if (carries(kops.release, version, extraEtcdVersions)) return false;
+    if (runsImage(kops, etcd.image)) return false;
+    const reaches = (release: Release): boolean => minorOf(carriedBy(release).at(-1) ?? "") >= version.minor;
+    // Without a pin of its own, the base may have been applied with any release.
+    return kops.pinned && !kops.borrowed ? !reaches(kops.release) : !someRelease(reaches);
+  },
+  caveat: "kOps does not carry the old version, so this is safe if it was never rolled out.",
+};
+
+const REPAIRS = new Map([
+  ["kops/member-removed", SURPLUS_MEMBER],
+  ["etcd/quorum-loss", SURPLUS_MEMBER],
+  ["etcd/minor-downgrade", VERSION_AHEAD],
+]);
+
+/** A repair must be able to land, so these rules only warn of one. */
+export function allowingRepairs(rule: Rule<KopsSpec>): Rule<KopsSpec> {
+  const repair = REPAIRS.get(rule.id);
+  if (!repair || rule.scope !== "update") return rule;
+  const check: UpdateRule<KopsSpec>["check"] = (change, report) => {
+    const { base, head } = change;
+    const repaired = new Set(
+      etcdPairs(change).flatMap((pair) => (repair.holds(pair, base) ? [pair.head] : [])),
+    );
+    if (repaired.size === 0) {
+      rule.check(change, report);
+      return;
+    }
+    const only = (items: readonly Etcd[]): Pair<KopsSpec> => ({
+      base,
+      head: { ...head, etcds: { ...head.etcds, items } },
+    });
+    rule.check(only(head.etcds.items.filter((etcd) => !repaired.has(etcd))), report);
+    rule.check(only([...repaired]), {
+      ...report,
+      problem: (problem) =>
+        report.problem({
+          ...problem,
+          severity: "warning",
+          message: `${problem.message} ${repair.caveat}`,
+          fix: [],
+        }),
+    });
+  };
+  return { ...rule, check };
+}
