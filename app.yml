@@ -2,7 +2,8 @@
 # already registered. docs/app.md explains each line.
 
 name: etcd-validate
-description: Blocks pull requests that would break a cluster's etcd.
+# No apostrophe in any value: Probot puts the manifest between single quotes in its page.
+description: Blocks pull requests that would break the etcd of a cluster.
 # GitHub requires a home page. Replace it with a page of your own, if you have one.
 url: https://etcd.io/docs/
 public: false

@@ -1,0 +1,143 @@
+import { describe, expect } from "@jest/globals";
+import { BLOBS, scenario, writesIn } from "./support/gate.js";
+import { base, CLASH, eventsOn9000, mainOn9000, safe, unrelated, unsafe } from "./support/specs.js";
+
+describe("the sweep", () => {
+  const crashes = {
+    "after acknowledging": /^GET .*pulls$/,
+    "after creating the run": /^PATCH .*check-runs/,
+    "between the check and the review": /^GET .*reviews/,
+  };
+  for (const [when, on] of Object.entries(crashes)) {
+    scenario(`finishes at start what a process killed ${when} left`, async (gate) => {
+      const held = gate.holdUp(on);
+      const pull = gate.repo.openPullRequest({ changes: unsafe });
+      await held;
+      await gate.app.kill();
+      await gate.start({ SWEEP_INTERVAL_MS: "3600000" });
+      await gate.github.until(() => pull.reviews.length);
+      expect(gate.repo.checkRuns).toMatchObject([{ conclusion: "failure", title: "Blocked: 1 error" }]);
+    });
+  }
+
+  scenario("finds on its timer a pull request whose webhook never arrived", async (gate) => {
+    await gate.app.kill();
+    await gate.start({ SWEEP_INTERVAL_MS: "200" });
+    await gate.github.until(() => gate.github.requests.some(({ route }) => route.endsWith("/pulls")));
+    const pull = gate.unheard(() => gate.repo.openPullRequest({ changes: unsafe }));
+    await gate.github.until(() => pull.check?.conclusion);
+    await gate.app.kill();
+    await gate.start();
+  });
+
+  scenario("catches up with a retarget and a push to the base that it never heard of", async (gate) => {
+    gate.repo.push("release", mainOn9000);
+    const retargeted = await gate.open(eventsOn9000);
+    gate.unheard(() => retargeted.retarget("release"));
+    await gate.sweep();
+    expect(retargeted.check.summary).toContain(CLASH);
+
+    const overtaken = await gate.open({ ...eventsOn9000, ...unrelated() });
+    gate.unheard(() => gate.repo.push("main", mainOn9000));
+    await gate.sweep();
+    expect(overtaken.check.summary).toContain(CLASH);
+  });
+
+  scenario("judges a merge group whose webhook never arrived", async (gate) => {
+    const pulls = [await gate.open(mainOn9000), await gate.open(eventsOn9000)];
+    const group = gate.unheard(() => gate.repo.queue(pulls));
+    await gate.sweep();
+    expect(group.check.summary).toContain(CLASH);
+  });
+
+  scenario("a run abandoned on a commit that has since been replaced is cancelled", async (gate) => {
+    const held = gate.holdUp(BLOBS);
+    const pull = gate.repo.openPullRequest({ changes: safe });
+    await held;
+    const abandoned = await gate.github.until(() => pull.check);
+    await gate.app.kill();
+    await gate.start();
+    await gate.push(pull, unsafe);
+    expect(abandoned.conclusion).toBe("cancelled");
+  });
+
+  scenario("checks the pull requests that are open when the App is installed", async (gate) => {
+    const repo = gate.github.createRepository("acme/late", base, { installed: false });
+    const pull = repo.openPullRequest({ changes: unsafe });
+    repo.install();
+    await gate.settle();
+    expect(pull.check.conclusion).toBe("failure");
+  });
+
+  scenario(
+    "writes nothing where all is well, and soon asks nothing about each pull request",
+    async (gate) => {
+      for (const changes of [safe, unsafe, unrelated()]) await gate.open(changes);
+      await gate.app.kill();
+      await gate.start();
+      expect(writesIn(await gate.requestsOf(() => gate.sweep()))).toEqual([]);
+      const routes = (await gate.requestsOf(() => gate.sweep())).map(({ route }) => route);
+      expect(routes.filter((route) => /check-runs|compare|comments/.test(route))).toEqual([]);
+    },
+  );
+
+  scenario(
+    "keeps to its share of the rate limit, and one repository's failure does not stop it",
+    async (gate) => {
+      const busy = gate.github.createRepository("acme/busy", base);
+      const pulls = gate.unheard(() =>
+        Array.from({ length: 70 }, (_, index) => busy.openPullRequest({ changes: unrelated(String(index)) })),
+      );
+      gate.github.faults.add({
+        on: ({ path }) => path.includes("/infra/"),
+        kind: { status: 403 },
+        times: Infinity,
+      });
+      await gate.sweep();
+      await gate.sweep();
+      expect(gate.github.requests.length).toBeLessThanOrEqual(5000 * 0.15);
+      expect(pulls.filter(({ check }) => check).length).toBeGreaterThan(50);
+      expect(pulls.filter(({ check }) => !check)).not.toEqual([]);
+      // A new process begins with a whole share.
+      await gate.app.kill();
+      await gate.start();
+    },
+  );
+});
+
+describe("load", () => {
+  scenario(
+    "200 pull requests at once are all answered, and a flood from one installation starves no other",
+    async (gate) => {
+      const { github } = gate;
+      let release: () => void;
+      const stuck = new Promise<void>((resolve) => (release = resolve));
+      const flooding = gate.repo.installation.id;
+      github.faults.add({
+        on: (request) => request.installationId === flooding,
+        kind: { before: () => stuck },
+        times: Infinity,
+      });
+      github.webhooks.hold();
+      const open = (repo, index: number) =>
+        repo.openPullRequest({ changes: { ...(index % 2 ? safe : unsafe), ...unrelated(String(index)) } });
+      const flood = Array.from({ length: 120 }, (_, index) => open(gate.repo, index));
+      const repos = Array.from({ length: 8 }, (_, index) =>
+        github.createRepository(`owner${index}/infra`, base),
+      );
+      const others = Array.from({ length: 80 }, (_, index) => open(repos[index % 8], index));
+      await github.webhooks.release();
+      const statuses = github.webhooks.deliveries.flatMap(({ answers }) =>
+        answers.map(({ status }) => status),
+      );
+      expect(new Set(statuses)).toEqual(new Set([200]));
+
+      await github.until(() => others.every(({ check }) => check?.conclusion));
+      expect(flood.filter(({ check }) => check)).toEqual([]);
+      release();
+      await gate.settle();
+      expect(flood.filter(({ check }) => !check?.conclusion)).toEqual([]);
+    },
+    { environment: { REQUEST_TIMEOUT_MS: "120000" } },
+  );
+});
