@@ -15,6 +15,15 @@ export class TimeoutError extends GitHubError {
   override readonly name = "TimeoutError";
 }
 
+/** GitHub answers 404 when asked for a token, which must not read as "the thing asked for is not there". */
+export class UninstalledError extends GitHubError {
+  override readonly name = "UninstalledError";
+
+  constructor() {
+    super("The App is no longer installed on this account", 401);
+  }
+}
+
 /** The request was not carried out, and none will be sent with these credentials before `resumeAt`. */
 export class RateLimitError extends Error {
   override readonly name = "RateLimitError";

@@ -4,11 +4,12 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { printable } from "../core/text.js";
 import { bufferedFetch } from "./client-settings.js";
-import { GitHubError, hasStatus, type RateLimitError, TimeoutError } from "./errors.js";
+import { GitHubError, hasStatus, type RateLimitError, TimeoutError, UninstalledError } from "./errors.js";
 import { type Answer, type Quota, quotaOf, RateLimitGate } from "./rate-limit.js";
 
 export const API_VERSION = "2022-11-28";
 const TOKEN_ROUTE = "POST /app/installations/{installation_id}/access_tokens";
+const TOKEN_URL = /\/app\/installations\/\d+\/access_tokens$/;
 const LONGEST_REASON = 300;
 
 export type Client = Pick<Octokit, "request">;
@@ -31,6 +32,7 @@ export interface TransportOptions {
 }
 
 const failedRequest = z.object({
+  request: z.object({ url: z.string() }),
   response: z.object({
     status: z.number(),
     headers: z.record(z.string(), z.union([z.string(), z.number(), z.undefined()])),
@@ -62,7 +64,8 @@ export class Transport {
       try {
         return await this.sendOnce(route, parameters, signal);
       } catch (error) {
-        if (!refreshToken || !hasStatus(error, 401) || refusals === 2) throw error;
+        const isStale = hasStatus(error, 401) && !(error instanceof UninstalledError);
+        if (!refreshToken || !isStale || refusals === 2) throw error;
         // A new token can take a moment to reach all of GitHub's servers.
         if (refusals === 1) await sleep(this.options.backoffMs * 4);
         else
@@ -131,17 +134,24 @@ export class Transport {
           // Enterprise Server has REST under /api/v3, and GraphQL at /api/graphql.
           ...(route === "POST /graphql" && { url: `${baseUrl.replace(/\/api\/v3\/?$/, "/api")}/graphql` }),
           headers: { accept: "application/vnd.github+json", "x-github-api-version": API_VERSION },
-          request: { fetch, signal, retries: 0 },
+          request: { fetch, signal, retries: 0, parseSuccessResponseBody: false },
         })
+        .then(async ({ status, headers, data }) => ({ status, headers, data: await parseBody(data) }))
         .then(resolve, reject);
     });
   }
 }
 
+/** Octokit's own parser overflows the stack on a string of a few megabytes, such as a large blob. */
+function parseBody(body: unknown): Promise<unknown> {
+  return new Response(body as ReadableStream | null).json().catch(() => undefined);
+}
+
 /** Takes the answer out of Octokit's error, and leaves behind the request, which holds the body that was sent. */
 function answerIn(route: string, error: unknown): Answer {
-  const answer = failedRequest.safeParse(error).data?.response;
-  if (answer) return answer;
+  const { request, response } = failedRequest.safeParse(error).data ?? {};
+  if (response?.status === 404 && TOKEN_URL.test(request?.url ?? "")) throw new UninstalledError();
+  if (response) return response;
   throw new GitHubError(
     `${route} failed: ${printable(error instanceof Error ? error.message : String(error))}`,
   );

@@ -3,7 +3,7 @@ import { Probot, ProbotOctokit } from "probot";
 import { z } from "zod";
 import { type ApiOptions, createApi, type GitHubApi } from "../../src/github/api.js";
 import { clientSettings } from "../../src/github/client-settings.js";
-import { GitHubError, RateLimitError, TimeoutError } from "../../src/github/errors.js";
+import { GitHubError, RateLimitError, TimeoutError, UninstalledError } from "../../src/github/errors.js";
 import type { RequestRecord } from "../../src/github/transport.js";
 import type { FaultKind, Repository } from "../github-stand-in/index.js";
 import { apiFor, infra, requestsTo, useGitHub } from "./support.js";
@@ -266,12 +266,16 @@ describe("with Probot's client", () => {
     expect(await readName(api)).toEqual({ name: "infra" });
   });
 
-  test("an uninstall ends in a 404, with no further attempt", async () => {
+  test("an uninstall is final, and is never taken for a missing thing", async () => {
     const { repository } = setUp();
     const api = await installationApi(repository);
     await readName(api);
     repository.installation.uninstall();
-    await expect(readName(api)).rejects.toMatchObject({ status: 404 });
-    expect(github().requests.map(({ status }) => status)).toEqual([201, 200, 401, 404]);
+    await expect(readName(api)).rejects.toThrow(UninstalledError);
+    const afresh = await installationApi(repository);
+    await expect(afresh.find("GET /repos/{owner}/{repo}", infra, z.unknown())).rejects.toThrow(
+      UninstalledError,
+    );
+    expect(github().requests.map(({ status }) => status)).toEqual([201, 200, 401, 404, 404]);
   });
 });

@@ -109,6 +109,11 @@ describe("reading", () => {
     expect(requestsTo(github(), /blobs/)).toBe(6);
   });
 
+  test("reads a blob of ten megabytes", async () => {
+    const contents = await setUp({ "huge.yaml": "x".repeat(10_000_000) }).snapshot.read(["huge.yaml"]);
+    expect(contents.get("huge.yaml")?.length).toBe(10_000_000);
+  });
+
   test("does not go round a rate limit by falling back", async () => {
     github().faults.add({ on: /graphql/, kind: { rateLimit: "secondary-403", seconds: 600 } });
     await expect(setUp(numbered(6)).snapshot.read(Object.keys(numbered(6)))).rejects.toThrow(RateLimitError);
