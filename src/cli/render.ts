@@ -39,7 +39,9 @@ export async function judgeRendered(
   // The other files stay, for the configuration and the pins among them.
   const sideWith = (listing: Listing, output: Buffer): Snapshot =>
     snapshotOfListing(repository, withChanges(listing, [{ path, entry: entryHolding(output) }]));
-  return validate(sideWith(sides.target, before), sideWith(merged, after), { only: [path] });
+  const report = await validate(sideWith(sides.target, before), sideWith(merged, after), { only: [path] });
+  // Nobody can apply a fix to rendered text.
+  return { ...report, findings: report.findings.map((finding) => ({ ...finding, fix: undefined })) };
 }
 
 function runCommand(command: string, folder: string, side: string): Buffer {

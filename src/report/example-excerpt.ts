@@ -33,27 +33,34 @@ function linesOf(file: ExampleFiles[string] | undefined): string[] {
   return text.trimEnd().split("\n");
 }
 
+const FILE_STATES = { "+": " (new)", "-": " (deleted)", " ": " (unchanged)", edited: "" };
+const SHORT_FILE = 6;
+
 function excerptOf(diffs: Diffs, others: Diffs): string[] {
-  return [...diffs].flatMap(([path, lines]) => {
-    const wholeFile = lines.every(({ sign }) => sign === lines[0]?.sign) ? lines[0]?.sign : undefined;
-    const isNewOrGone = wholeFile === "+" || wholeFile === "-";
-    const telling = differencesFrom(others.get(path), lines, wholeFile === " ");
-    if (!isNewOrGone) lines.forEach(({ sign }, index) => sign !== " " && telling.add(index));
-    if (telling.size === 0 && !isNewOrGone) return [];
-    const shown = lines.length <= 6 ? new Set(lines.keys()) : withContext(lines, telling);
-    const state = { "+": " (new)", "-": " (deleted)", " ": " (unchanged)", "": "" }[wholeFile ?? ""];
+  return [...diffs].flatMap(([title, lines]) => {
+    const [state, other] = [stateOf(lines), others.get(title)];
+    const telling = other ? differencesFrom(other, lines) : new Set(state === " " ? lines.keys() : []);
+    const editedThere = new Set(editsOf(other ?? []).map(({ text }) => text));
+    const edits = new Set(editsOf(lines));
+    lines.forEach((line, index) => (edits.has(line) || editedThere.has(line.text)) && telling.add(index));
+    if (telling.size === 0 && state === " ") return [];
+    const shown = lines.length <= SHORT_FILE ? new Set(lines.keys()) : withContext(lines, telling);
     const body = lines.filter((_, index) => shown.has(index)).map(({ sign, text }) => `${sign} ${text}`);
-    return [`# ${path}${state}`, ...body];
+    return [`# ${title}${FILE_STATES[state]}`, ...body];
   });
 }
 
+function stateOf([first, ...rest]: readonly DiffLine[]): keyof typeof FILE_STATES {
+  return first && rest.every(({ sign }) => sign === first.sign) ? first.sign : "edited";
+}
+
+/** None for a file that is new or deleted as a whole. */
+function editsOf(lines: readonly DiffLine[]): DiffLine[] {
+  return stateOf(lines) === "edited" ? lines.filter(({ sign }) => sign !== " ") : [];
+}
+
 /** Where a file's lines are not those of the same file in the other example. */
-function differencesFrom(
-  other: readonly DiffLine[] | undefined,
-  own: readonly DiffLine[],
-  isUnchanged: boolean,
-): Set<number> {
-  if (!other) return new Set(isUnchanged ? own.keys() : []);
+function differencesFrom(other: readonly DiffLine[], own: readonly DiffLine[]): Set<number> {
   const textsOf = (lines: readonly DiffLine[]): string[] => lines.map(({ text }) => text);
   const differing = new Set<number>();
   let index = 0;
