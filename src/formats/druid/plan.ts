@@ -1,3 +1,4 @@
+import { valueOf } from "../../core/field.js";
 import type { EtcdSummary, Fact } from "../../core/report.js";
 import { membersFact } from "../../etcd/quorum.js";
 import { factOf, factsOf, plainFact, UNKNOWN } from "../kubernetes/facts.js";
@@ -10,7 +11,7 @@ export function summarise(spec: DruidSpec): EtcdSummary[] {
   const size = (quantity: Quantity): Fact => ({ value: canonicalSize(quantity) });
   const facts = factsOf({
     version: { value: spec.image === undefined ? "set by etcd-druid" : "set by the image" },
-    members: membersFact(spec.replicas),
+    members: valueOf(spec.replicas) === 0 ? { value: "0", detail: "stopped" } : membersFact(spec.replicas),
     image: spec.image === undefined ? undefined : { value: spec.image },
     volume: factOf(spec.storageCapacity, size, { value: DEFAULT_CAPACITY, detail: "default" }),
     "storage class": factOf(spec.storageClass, plainFact, { value: "default" }),

@@ -4,7 +4,7 @@ import { mapField, mapListing, valueOf } from "../../core/field.js";
 import { checkShape } from "../../core/shape.js";
 import { block, readObject, stringOrNumber, unordered } from "../kubernetes/object.js";
 import { readQuantity } from "../kubernetes/quantity.js";
-import { ETCD_SHAPE, MAX_INT32, schemaProblems } from "./schema.js";
+import { ETCD_SHAPE, MOST_REPLICAS, schemaProblems } from "./schema.js";
 import type { DruidSpec, PeerUrls, Store } from "./spec.js";
 
 const CHOICES: Readonly<Record<string, readonly string[]>> = {
@@ -37,7 +37,7 @@ export function readEtcd(document: Document): DruidSpec {
       name: valueOf(root.get("metadata", "name").string()),
       namespace: valueOf(root.get("metadata", "namespace").string()),
     },
-    replicas: mapField(at("replicas").integer(), (n) => (n >= 0 && n <= MAX_INT32 ? n : undefined)),
+    replicas: mapField(at("replicas").integer(), (n) => (n >= 0 && n <= MOST_REPLICAS ? n : undefined)),
     storageClass: at("storageClass").string(),
     volumeClaimTemplate: at("volumeClaimTemplate").string(),
     memberNamePrefix: at("memberNamePrefix").string(),

@@ -6,7 +6,7 @@ import { code } from "../../core/text.js";
 import { having } from "../kubernetes/object.js";
 import { quantityProblem } from "../kubernetes/problems.js";
 
-export const MAX_INT32 = 2 ** 31 - 1;
+export const MOST_REPLICAS = 2 ** 31 - 1;
 
 /** Quantities, crons and durations: a number in their place gets a more exact finding than a type error. */
 const TEXT = "string-or-number";
@@ -111,18 +111,13 @@ export function schemaProblems(root: Cursor): Problem[] {
     ["limits", "requests"].flatMap((key) => parent.get("resources", key).entries().items),
   );
   const sizes = [spec.get("storageCapacity"), etcd.get("quota"), backup.get("deltaSnapshotMemoryLimit")];
-  const int32s = [
-    ...["clientPort", "serverPort", "wrapperPort"].map((key) => etcd.get(key)),
-    ...["port", "maxBackupsLimitBasedGC"].map((key) => backup.get(key)),
-  ];
   return [
     ...missingKeys(root, ["spec"]),
     ...missingKeys(spec, ["replicas", "labels", "etcd", "backup"]),
     ...missingKeys(backup.get("store"), ["prefix"]),
     ...tlsBlocks.flatMap((tls) => missingKeys(tls, ["tlsCASecretRef", "serverTLSSecretRef"])),
     ...[...sizes, ...resources].flatMap(quantityProblems),
-    ...outOfRange(spec.get("replicas"), 0),
-    ...int32s.flatMap((cursor) => outOfRange(cursor, -MAX_INT32 - 1)),
+    ...outOfRange(spec.get("replicas")),
   ];
 }
 
@@ -143,9 +138,9 @@ function quantityProblems(at: Cursor): Problem[] {
   return [{ at, message, to: text, fix: setValue(at, text) }];
 }
 
-function outOfRange(at: Cursor, least: number): Problem[] {
+function outOfRange(at: Cursor): Problem[] {
   const number = at.integer();
-  if (number.state !== "known" || (number.value >= least && number.value <= MAX_INT32)) return [];
-  const message = `${code(at.field)} is ${code(number.value)}, but must be from ${least} to ${MAX_INT32}.`;
+  if (number.state !== "known" || (number.value >= 0 && number.value <= MOST_REPLICAS)) return [];
+  const message = `${code(at.field)} is ${code(number.value)}, but must be from 0 to ${MOST_REPLICAS}.`;
   return [{ at, message, to: String(number.value) }];
 }

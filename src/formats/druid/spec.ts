@@ -43,7 +43,7 @@ export interface DruidSpec extends KubernetesObject<"Etcd"> {
   readonly choices: readonly { readonly field: Field<string>; readonly allowed: readonly string[] }[];
   /** Unset when there is no such list. */
   readonly peerUrls?: PeerUrls;
-  /** Missing keys, malformed quantities and numbers out of range. */
+  /** Missing keys, malformed quantities and a size out of range. */
   readonly schemaProblems: readonly Problem[];
   readonly unknownKeys: readonly Problem[];
   /** Only shown. */

@@ -65,7 +65,7 @@ function factsOfEtcd(spec: ClusterSpec, role: Role): Record<string, Fact> {
   return factsOf({
     version: { value: "set by Gardener" },
     members: memberCountFact(spec),
-    "failure tolerance":
+    "high availability":
       spec.kind === "Shoot" ? factOf(spec.failureTolerance, plainFact, undefined) : undefined,
     volume: volumeFact(spec, role),
     "storage class":

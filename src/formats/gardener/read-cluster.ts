@@ -31,7 +31,7 @@ import {
 import { timeOfDay } from "./window.js";
 
 /** What a Shoot takes from its Seed and its CloudProfile. */
-export type Surroundings = Pick<ShootSpec, "seedZoneCounts" | "hosting" | "profile">;
+export type Surroundings = Pick<ShootSpec, "seedZoneCounts" | "hasTooManySeeds" | "hosting" | "profile">;
 
 /** The few fields that lead from a Shoot to other objects. */
 export interface Links {
@@ -193,6 +193,7 @@ function readStorage(etcd: Cursor, role: Role): Storage {
   // The CRD's default fills any `storage` block, before the operator's own default is looked at.
   const capacity = withDefault(written, quantity(present.state === "absent" ? VOLUMES[role] : "10Gi"));
   return {
+    at: storage,
     className: storage.get("className").string(),
     capacity: written.state === "absent" && present.state === "unknown" ? present : capacity,
     isCapacityWritten: written.state !== "absent",

@@ -11,6 +11,9 @@ import { readOffers, readProfile } from "./read-profile.js";
 import { readHosting, readSeed, readZoneCount } from "./read-seed.js";
 import type { GardenerSpec, Hosting, Offer, ProfileSpec, ShootSpec } from "./spec.js";
 
+/** Asking every equally near object for every Shoot must stay linear. */
+const MOST_RIVALS = 20;
+
 type Users = Map<Document, ProfileSpec["users"][number][]>;
 
 export function read({ documents }: Side): Subject<GardenerSpec>[] {
@@ -70,20 +73,28 @@ function surroundingsIn(
 
   return (shoot, links) => {
     const [seedName, profileName, version] = [links.seedName, links.profileName, links.version].map(valueOf);
-    const seeds = seedName === undefined ? [] : nearestSeeds(shoot, seedName);
-    const profiles = profileName === undefined ? [] : nearestProfiles(shoot, profileName);
+    const allSeeds = seedName === undefined ? [] : nearestSeeds(shoot, seedName);
+    const allProfiles = profileName === undefined ? [] : nearestProfiles(shoot, profileName);
+    const [seeds, profiles] = [unlessTooMany(allSeeds), unlessTooMany(allProfiles)];
+    const needsZones = valueOf(links.failureTolerance) === "zone";
     const [profile, rival] = profiles;
     if (profile && !rival && version !== undefined)
       cached(users, profile, () => []).push({ shoot: nameOf(shoot), version });
     return {
-      seedZoneCounts: valueOf(links.failureTolerance) === "zone" ? seeds.map(readZoneCount) : [],
+      seedZoneCounts: needsZones ? seeds.map(readZoneCount) : [],
+      hasTooManySeeds: needsZones && seeds !== allSeeds,
       hosting: agreed(seeds.map(readHosting)),
       profile: {
         name: links.profileName,
+        hasTooMany: profiles !== allProfiles,
         offers: version === undefined ? [] : profiles.map((each) => offerOf(each, version)),
       },
     };
   };
+}
+
+function unlessTooMany(rivals: readonly Document[]): readonly Document[] {
+  return rivals.length > MOST_RIVALS ? [] : rivals;
 }
 
 function agreed(hostings: readonly Hosting[]): Hosting {

@@ -119,12 +119,19 @@ export interface ShootSpec extends KubernetesObject<"Shoot">, ControlPlane {
   readonly isSelfHosted: boolean;
   /** Of each nearest Seed of that name; read only for the failure tolerance `zone`. */
   readonly seedZoneCounts: readonly Field<number>[];
+  /** So many are equally near that none was asked. */
+  readonly hasTooManySeeds: boolean;
   readonly hosting: Hosting;
   /** Unset when the version is unchanged, as no rule then looks at the profile. */
-  readonly profile?: { readonly name: Field<string>; readonly offers: readonly Offer[] };
+  readonly profile?: {
+    readonly name: Field<string>;
+    readonly offers: readonly Offer[];
+    readonly hasTooMany: boolean;
+  };
 }
 
 export interface Storage {
+  readonly at: Place;
   readonly className: Field<string>;
   /** With its default. */
   readonly capacity: Field<Quantity>;

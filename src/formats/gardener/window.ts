@@ -49,5 +49,5 @@ export function writtenInUtc(seconds: number): string {
 }
 
 export function describeWindow({ begin, end }: Window): string {
-  return `${clock(begin)} to ${clock(end)} UTC`;
+  return `${clock(begin)}–${clock(end)} UTC`;
 }

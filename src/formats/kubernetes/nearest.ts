@@ -1,8 +1,8 @@
-import { cached, groupBy } from "../../core/collections.js";
+import { cached, groupBy, uniqueBy } from "../../core/collections.js";
 import { type Document, nearestTo } from "../../core/document.js";
 import { folderOf, foldersAbove } from "../../core/paths.js";
 
-/** The documents of a name that lie nearest to another; several when they are equally near. */
+/** The documents of a name that lie nearest to another; several when they are equally near and differ. */
 export type NearestLookup = (from: Document, name: string) => readonly Document[];
 
 /** `nearestTo` by name, indexed so that thousands of documents may share one name. */
@@ -13,6 +13,10 @@ export function indexNearest(
   const byName = groupBy(documents, nameOf);
   const lookups = new Map<string, (from: Document) => readonly Document[]>();
   return (from, name) => cached(lookups, name, () => indexByPlace(byName.get(name) ?? []))(from);
+}
+
+function byPath(one: Document, other: Document): number {
+  return Number(one.path > other.path) - Number(one.path < other.path);
 }
 
 function indexByPlace(candidates: readonly Document[]): (from: Document) => readonly Document[] {
@@ -26,7 +30,7 @@ function indexByPlace(candidates: readonly Document[]): (from: Document) => read
   const search = (from: Document): readonly Document[] => {
     for (const folder of foldersAbove(from.path)) {
       const nearest = nearestTo(from, byFolderAbove.get(folder) ?? [], (candidate) => candidate);
-      if (nearest.length > 0) return nearest;
+      if (nearest.length > 0) return uniqueBy(nearest.sort(byPath), ({ source }) => source);
     }
     return [];
   };

@@ -186,7 +186,7 @@ testRule("druid/duration-invalid", {
   "accepts decimals and several parts": draws(having("spec.etcd.heartbeatDuration", "1.5h10µs0s")),
 });
 
-const peer = (memberName: unknown, ...urls: string[]) => ({ memberName, urls });
+const peer = (memberName: unknown, ...urls: unknown[]) => ({ memberName, urls });
 const URL = "http://10.0.0.1:2380";
 const peers = (entries: object[], more?: Fields) => etcd.created({ [PEERS]: entries, ...more });
 
@@ -211,6 +211,7 @@ testRule("druid/peer-urls-invalid", {
   ),
   "wants http without": draws(peers([peer("etcd-main-0", "https://a")]), "`http://`"),
   "accepts https with TLS": draws(peers([peer("etcd-main-0", "https://a")], { "spec.etcd.peerUrlTls": TLS })),
+  "refuses a null URL": draws(peers([peer("etcd-main-0", null)]), "is empty"),
   "wants a URL": draws(peers([peer("etcd-main-0")]), "has 0"),
   "refuses six URLs": draws(peers([peer("etcd-main-0", ...Array(6).fill(URL))]), "has 6"),
   "refuses eleven entries": draws(peers(Array(11).fill(peer("etcd-main-0", URL))), "has 11 entries"),
@@ -235,7 +236,6 @@ const breaches: [path: string, bad: unknown, message: string, good: unknown][] =
   ["spec.etcd.clientService.trafficDistribution", "Near", "`PreferClose`", "PreferSameNode"],
   ["spec.backup.garbageCollectionPolicy", "exponential", "`LimitBased`", "LimitBased"],
   ["spec.sharedConfig.autoCompactionMode", "off", "`revision`", "periodic"],
-  ["spec.etcd.clientPort", 2 ** 31, "2147483647", 2379],
   [`${STORE}.container`, "ab", "3 to 63", "A_b"],
   [`${STORE}.container`, "a".repeat(64), "3 to 63", "a".repeat(63)],
   [`${STORE}.container`, "bucket-", "at each end", "my.bucket"],

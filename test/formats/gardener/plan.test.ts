@@ -94,7 +94,7 @@ describe("schedules", () => {
 
   test("a Shoot's schedules stick when its window moves", async () => {
     expect(await changes(shoot.changed({ "status.uid": A }, window("020000+0000", "030000+0000")))).toEqual([
-      "main+events maintenance window: 21:00 to 22:00 UTC > 02:00 to 03:00 UTC",
+      "main+events maintenance window: 21:00–22:00 UTC > 02:00–03:00 UTC",
     ]);
   });
 

@@ -62,6 +62,20 @@ test("equally near profiles block only when they agree", async () => {
   expect([(await twins(WITHOUT)).verdict, (await twins()).verdict]).toEqual(["fail", "incomplete"]);
 });
 
+test("a crowd of equally near profiles is not checked, unless they are copies", async () => {
+  const crowd = (labelOf: (index: number) => string) =>
+    upgrading({
+      "all.yaml": Array.from(
+        { length: 30 },
+        (_, i) => of(profile, { ...WITHOUT, "metadata.labels.a": labelOf(i) })[0],
+      ),
+    });
+  expect([(await crowd(String)).verdict, (await crowd(() => "same")).verdict]).toEqual([
+    "incomplete",
+    "fail",
+  ]);
+});
+
 test("equally near seeds that differ leave the zones unchecked", async () => {
   const seeds = { "a/seed.yaml": of(seed), "b/seed.yaml": of(seed, { "spec.provider.zones": [] }) };
   const report = await judge(seeds, { ...seeds, [SHOOT]: of(shoot, { ...ON_SEED, ...tolerating("zone") }) });

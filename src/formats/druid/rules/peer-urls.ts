@@ -45,7 +45,8 @@ function nameProblem({ value: name, at }: Known<string>, head: DruidSpec): Probl
 }
 
 function schemeProblem(url: Field<string>, tls: Field<true>): Problem | undefined {
-  if (url.state !== "known" || tls.state === "unknown") return undefined;
+  if (url.state === "absent") return problem(url.at, "null", "A peer URL is empty.");
+  if (url.state === "unknown" || tls.state === "unknown") return undefined;
   const [scheme, state] = tls.state === "known" ? ["https://", "set"] : ["http://", "not set"];
   if (url.value.startsWith(scheme)) return undefined;
   const message = `The peer URL ${code(url.value)} must start with ${code(scheme)}, as \`peerUrlTls\` is ${state}.`;

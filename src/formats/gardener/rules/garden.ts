@@ -2,6 +2,7 @@ import { valueOf } from "../../../core/field.js";
 import type { Rule } from "../../../core/rule.js";
 import { code } from "../../../core/text.js";
 import { changeOf, removalOf } from "../../kubernetes/problems.js";
+import { restoreBlock } from "../../kubernetes/restore-block.js";
 import { reportAll, rulesFor } from "../../kubernetes/rules.js";
 import { garden } from "../samples.js";
 import { SOURCES } from "../sources.js";
@@ -71,10 +72,13 @@ const storageClassChanged: Rule<GardenSpec> = {
   check({ base, head }, report) {
     const consequence =
       "etcd-druid refuses that for an existing Etcd, so the Garden's reconciliation stalls.";
-    reportAll(
-      report,
-      ROLES.map((role) => changeOf(base.storage[role].className, head.storage[role].className, consequence)),
-    );
+    for (const role of ROLES) {
+      const [before, after] = [base.storage[role], head.storage[role]];
+      const problem = changeOf(before.className, after.className, consequence);
+      // A block that came back with only its class would mean another capacity.
+      const wholeBlock = restoreBlock(before.at, after.at);
+      if (problem) report.problem(wholeBlock.length > 0 ? { ...problem, fix: wholeBlock } : problem);
+    }
   },
 };
 

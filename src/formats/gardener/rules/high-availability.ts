@@ -155,11 +155,11 @@ const zoneSeedTooSmall: Rule<ShootSpec> = {
   },
   check({ head }, report) {
     const counts = smallSeedCounts(head);
-    if (counts.length === 0) return;
+    if (counts.length === 0 && !head.hasTooManySeeds) return;
     const { at } = head.failureTolerance;
     const to = valueOf(head.seedName) ?? "";
-    if (counts.length < head.seedZoneCounts.length) {
-      const reason = `Several Seeds named ${code(to)} are equally near, and only some have the ${ZONES_NEEDED} zones that \`zone\` needs.`;
+    if (head.hasTooManySeeds || counts.length < head.seedZoneCounts.length) {
+      const reason = `Several Seeds named ${code(to)} are equally near, so it is not clear whether the shoot's has the ${ZONES_NEEDED} zones that \`zone\` needs.`;
       report.unchecked({ at, reason, to });
       return;
     }

@@ -34,8 +34,8 @@ function newestSupported({ releases }: Offer, now: Date): string | undefined {
 
 function describeStage({ classification, from }: Stage): string {
   if (classification === "unavailable") return "is not available yet";
-  const since = from === undefined ? "" : ` since ${new Date(from).toISOString().slice(0, 10)}`;
-  return `is ${classification}${since}`;
+  if (from === undefined) return `is ${classification}`;
+  return `has been ${classification} since ${new Date(from).toISOString().slice(0, 10)}`;
 }
 
 /** Judges a new version by the Shoot's profile. Equally near profiles must agree for there to be a finding. */
@@ -81,6 +81,11 @@ const notInProfile: Rule<ShootSpec> = {
     good: () => shoot.changed({}, { [VERSION]: "1.34.2" }, profile.files())(),
   },
   check(change, report) {
+    if (change.head.profile?.hasTooMany) {
+      const reason =
+        "So many CloudProfiles of one name are equally near that the version was checked against none.";
+      report.unchecked({ at: change.head.version.at, reason, to: newVersion(change) });
+    }
     judgeVersion(change, report, ({ releases, isComplete }, version) => {
       if (isComplete.state !== "known") return undefined;
       if (!lacksPatch(version))

@@ -159,6 +159,10 @@ testFixes({
     "gardener/garden-backup-removed",
     garden.changed({}, { [`${MAIN}.backup`]: undefined }),
   ],
+  "puts a whole storage block back": [
+    "gardener/garden-storage-class-changed",
+    garden.changed({}, { [`${MAIN}.storage`]: undefined }),
+  ],
   "restores a class": [
     "gardener/garden-storage-class-changed",
     gardenSet("main.storage.className", "ssd", "hdd"),

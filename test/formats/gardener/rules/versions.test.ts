@@ -93,7 +93,7 @@ testRule("gardener/version-expired", {
 });
 
 testRule("gardener/version-expiring", {
-  "warns of an expired one": draws(upgradedTo("1.34.1", { expirationDate: PAST }), "is expired"),
+  "warns of an expired one": draws(upgradedTo("1.34.1", { expirationDate: PAST }), "has been expired"),
   "warns of a deprecated one": draws(upgradedTo("1.34.1", { classification: "deprecated" }), "is deprecated"),
   "accepts one that is deprecated later": draws(
     upgradedTo("1.34.1", stages(["supported"], ["deprecated", FUTURE])),
