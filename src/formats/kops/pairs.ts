@@ -24,15 +24,24 @@ function byLabel<T extends Named>({ items }: Listing<T>): Map<string, [T, ...T[]
   return groupBy(items, ({ label }) => label || undefined);
 }
 
-export function etcdPairs({ base, head }: Pair<KopsSpec>): Pair<Etcd>[] {
-  return paired(base.etcds, head.etcds);
+/** Several rules ask for the same pairs, so the last answer for each head is kept. */
+function remembered<T>(pairsOf: (change: Pair<KopsSpec>) => readonly T[]): typeof pairsOf {
+  const answers = new WeakMap<KopsSpec, { base: KopsSpec; pairs: readonly T[] }>();
+  return ({ base, head }) => {
+    const last = answers.get(head);
+    const pairs = last?.base === base ? last.pairs : pairsOf({ base, head });
+    answers.set(head, { base, pairs });
+    return pairs;
+  };
 }
 
-export function memberPairs(change: Pair<KopsSpec>): (Pair<Member> & { readonly etcd: Etcd })[] {
-  return etcdPairs(change).flatMap(({ base, head }) =>
-    paired(base.members, head.members).map((pair) => ({ ...pair, etcd: head })),
-  );
-}
+export const etcdPairs = remembered(({ base, head }) => paired(base.etcds, head.etcds));
+
+export const memberPairs = remembered((change) =>
+  etcdPairs(change).flatMap((etcd) =>
+    paired(etcd.base.members, etcd.head.members).map(({ base, head }) => ({ base, head, etcd: etcd.head })),
+  ),
+);
 
 /** The distinct names of a list, if they are certainly all that it has. */
 export function allNames({ items, count }: Listing<Named>): Set<string> | undefined {

@@ -33,9 +33,8 @@ const MANAGER: Shape = {
   },
 };
 
-/** `EtcdClusterSpec`, from `pkg/apis/kops/<version>/cluster.go`. */
-function etcdShape(api: ApiVersion): Shape {
-  const member: Record<string, Shape> = {
+function memberFields(api: ApiVersion): Record<string, Shape> {
+  return {
     name: "string",
     instanceGroup: "string",
     volumeType: "string",
@@ -45,10 +44,14 @@ function etcdShape(api: ApiVersion): Shape {
     [api.kmsKey]: "string",
     encryptedVolume: "boolean",
   };
+}
+
+/** `EtcdClusterSpec`, from `pkg/apis/kops/<version>/cluster.go`. */
+function etcdShape(api: ApiVersion): Shape {
   return {
     fields: {
       name: "string",
-      etcdMembers: { listOf: { fields: member } },
+      etcdMembers: { listOf: { fields: memberFields(api) } },
       version: "string",
       image: "string",
       backups: { fields: { backupStore: "string", image: "string" } },
@@ -71,7 +74,23 @@ export function checkCluster(spec: Cursor, api: ApiVersion): ShapeProblems {
     [spec.get(...CILIUM_ETCD), "boolean"],
   ]);
   const malformed = etcds.items().items.flatMap((etcd) => malformedIn(etcd, api));
-  return { ...problems, wrongTypes: [...problems.wrongTypes, ...malformed, ...others] };
+  return {
+    wrongTypes: [...problems.wrongTypes, ...malformed, ...others],
+    unknownKeys: problems.unknownKeys.map((problem) => ifMisplaced(problem, api)),
+    repeatedKeys: problems.repeatedKeys,
+  };
+}
+
+/** A member's key at the wrong depth is a slip of indentation, and the nearest spelling would mislead. */
+function ifMisplaced(problem: Problem, api: ApiVersion): Problem {
+  const { field } = problem.at;
+  const key = field.slice(field.lastIndexOf("].") + 2);
+  if (!Object.hasOwn(memberFields(api), key)) return problem;
+  return {
+    ...problem,
+    message: `${code(key)} is not a known key here. It belongs on each of \`etcdMembers\`.`,
+    fix: [],
+  };
 }
 
 export function checkGroup(spec: Cursor): Problem[] {

@@ -57,6 +57,7 @@ testRule("kops/unknown-field", {
     example: cluster.created(onMembers({ volumeIOPS: 3000 })),
     want: twice(14, 19, "`volumeIops`"),
   },
+  "says where a member's key belongs": onMainAt({ volumeSize: 40 }, 14, "belongs on each of `etcdMembers`"),
   "knows the v1alpha3 spellings": {
     example: cluster.created({ ...V1ALPHA3, ...onMembers({ volumeIOPS: 3000, kmsKeyID: "a" }) }),
     want: [],
