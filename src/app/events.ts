@@ -98,9 +98,10 @@ export function listen(probot: Probot, queue: JobQueue): void {
   });
 
   probot.on("push", async (event) => {
-    const { ref, before, after, deleted } = event.payload;
+    const { ref, before, after, created, deleted } = event.payload;
     const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
-    if (!branch || deleted || branch.startsWith(QUEUE_BRANCHES)) return;
+    // A branch that is new, or gone, is the base of no open pull request.
+    if (!branch || created || deleted || branch.startsWith(QUEUE_BRANCHES)) return;
     await wake(event, { kind: "push", branch, before, after });
   });
 

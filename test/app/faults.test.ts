@@ -90,6 +90,9 @@ describe("failed requests", () => {
       await gate.push(pull, unrelated());
       expect(pull.check.conclusion).toBe("neutral");
       expect((await gate.open(safe)).check.conclusion).toBe("failure");
+      gate.github.faults.add({ on: /^GET .*pulls$/, kind: { status: 403 }, times: ALWAYS });
+      await gate.rerun(pull);
+      expect(pull.check).toMatchObject({ conclusion: "neutral", summary: expect.stringContaining("/pulls") });
     },
     { files: { [CONFIG]: "mode: advisory\n" } },
   );

@@ -91,6 +91,10 @@ describe("an override", () => {
       await gate.settle();
       expect(groups.map(({ check }) => check.conclusion)).toEqual(["success", "success", "failure"]);
       expect(groups[1].check.summary).toContain("Accepted by `alice`");
+
+      await gate.say(pull, "alice", REVOKE);
+      gate.overridden.clear();
+      expect(groups[1].check.conclusion).toBe("failure");
     },
   );
 

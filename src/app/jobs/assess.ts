@@ -84,10 +84,9 @@ export async function failed(
     (await withDeadline(context, POLICY_DEADLINE_MS, (bounded) => policyAt(bounded, subject.baseRef)).catch(
       () => undefined,
     ));
-  const last = runs.find(({ isConcluded }) => isConcluded)?.stamp;
-  const isAdvisory = policy
-    ? policy.mode === "advisory"
-    : subject !== undefined && last?.advisory === digest(subject.baseRef);
+  const last = runs.find(({ isConcluded }) => isConcluded)?.stamp?.advisory;
+  const wasAdvisory = subject ? last === digest([subject.baseRef]) : last !== undefined;
+  const isAdvisory = policy ? policy.mode === "advisory" : wasAdvisory;
   return { subject, cause: error instanceof Error ? error.message : String(error), isAdvisory };
 }
 

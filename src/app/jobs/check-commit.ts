@@ -42,8 +42,8 @@ async function readState(context: Context, job: CommitJob, setbacks: Setbacks): 
     withDeadline(context, context.settings.RUN_DEADLINE_MS, work);
   const runsOn = async (sha: string | undefined): Promise<CheckRun[] | undefined> => {
     if (!sha) return [];
-    // The API can know of a pull request before it knows of its commit.
     const listing = bounded((target) => listRuns(target, sha)).catch((error: unknown) => {
+      // After a force-push, the commit before may be gone.
       if (sha !== job.sha && hasStatus(error, 404, 422)) return [];
       throw error;
     });
@@ -109,27 +109,34 @@ async function reconcile(
   const published = await check.conclude(assessments);
 
   const judged = assessments.filter(isJudged);
-  let isComplete = true;
-  for (const each of judged) {
-    // A pull request that has only just been opened has no comments to tidy.
-    const isFirstSight = job.pull?.isNew && runs.length === 0 && subjects.length === 1;
-    if (isFirstSight && !needsComments(each.judgement)) continue;
-    if (!(await setbacks.allow("update the review", review(context, each)))) isComplete = false;
-  }
+  // A pull request that has only just been opened has no comments to tidy.
+  const isFirstSight = job.pull?.isNew === true && runs.length === 0 && subjects.length === 1;
+  const toReview = isFirstSight ? judged.filter(({ judgement }) => needsComments(judgement)) : judged;
+  const isReviewed = await reviewAll(context, toReview, setbacks);
+
   const { state } = stampOfResult(assessments);
-  if (state !== "failed" && isComplete && setbacks.errors.length === 0) {
+  if (state !== "failed" && isReviewed && setbacks.errors.length === 0) {
     const tips = judged.map(({ judgement }) => judgement.targetSha);
     await settle(context, job.sha, settledStates(context, subjects, tips)[state]);
+  } else {
+    // The sweep may have made a note since this job began.
+    await unsettle(context, job.sha);
   }
   return published;
 }
 
-async function review(context: Context, { subject, judgement }: Judged): Promise<boolean> {
-  if (!isPull(subject)) return true;
-  // Jobs for two heads of one pull request can run at once.
-  return exclusively(context, `review:${subject.number}`, () =>
-    withDeadline(context, context.settings.RUN_DEADLINE_MS, (target) =>
-      publishReview(target, subject, judgement),
-    ),
-  );
+/** Gives false if any pull request's comments were left out of date. */
+async function reviewAll(context: Context, judged: readonly Judged[], setbacks: Setbacks): Promise<boolean> {
+  let isComplete = true;
+  for (const { subject, judgement } of judged) {
+    if (!isPull(subject)) continue;
+    // Jobs for two heads of one pull request can run at once.
+    const review = exclusively(context, `review:${subject.number}`, () =>
+      withDeadline(context, context.settings.RUN_DEADLINE_MS, (target) =>
+        publishReview(target, subject, judgement),
+      ),
+    );
+    if (!(await setbacks.allow("update the review", review))) isComplete = false;
+  }
+  return isComplete;
 }

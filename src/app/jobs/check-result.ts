@@ -58,7 +58,7 @@ export function stampOfResult(
   const isFlagged = judged.some(
     ({ judgement }) => needsComments(judgement) || judgement.report.unchecked.length > 0,
   );
-  const advisory = assessments.find((each) =>
+  const isAdvisory = assessments.every((each) =>
     isJudged(each) ? each.judgement.report.policy.mode === "advisory" : each.isAdvisory,
   );
   return {
@@ -69,7 +69,7 @@ export function stampOfResult(
         isJudged(each) ? [each.judgement.report, each.shown?.revoked] : each.isAdvisory,
       ),
     ),
-    advisory: advisory?.subject && digest(advisory.subject.baseRef),
+    advisory: isAdvisory ? digest(assessments.map(({ subject }) => subject?.baseRef)) : undefined,
   };
 }
 

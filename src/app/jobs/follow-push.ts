@@ -25,9 +25,8 @@ async function inspect(
   { branch, before, after }: PushJob,
 ): Promise<{ matters: boolean; isLagging: boolean }> {
   const snapshotAt = snapshotsOf(api, repository, cache);
-  const isNewBranch = /^0+$/.test(before);
   const [matters, tip] = await Promise.all([
-    isNewBranch || affectsVerdicts(snapshotAt(before), snapshotAt(after)),
+    affectsVerdicts(snapshotAt(before), snapshotAt(after)),
     branchTip(api, repository, branch),
   ]);
   return { matters, isLagging: tip === before };

@@ -14,7 +14,7 @@ const stampShape = z.object({
   ask: z.string().optional(),
   /** Tells whether a request to create the run went through. */
   nonce: z.string().optional(),
-  /** A digest of the target branch, if its policy was advisory. */
+  /** A digest of the target branches, if the policy of each was advisory. */
   advisory: z.string().optional(),
   /** For a merge group, which no later event names: its branch and its last pull request. */
   queue: z.string().optional(),
