@@ -10,10 +10,8 @@ import { TEMPLATE } from "./read-control-plane.js";
 const MOST_NEARBY = 1000;
 
 export function related({ changed, base, head, tree }: Scope): Iterable<string> {
-  const isShared = ({ kind, path }: Document): boolean =>
-    (kind === CLUSTER_CLASS || kind === TEMPLATE) && changed.has(path);
   // A Cluster of any folder may use a class that changed.
-  if (base.documents.some(isShared) || head.documents.some(isShared)) return tree.specFilesUnder("");
+  if (sharedParts(base, changed) !== sharedParts(head, changed)) return tree.specFilesUnder("");
 
   const seekers = [base, head].flatMap((side) => seekersIn(side, changed));
   if (seekers.length === 0) return [];
@@ -27,6 +25,15 @@ export function related({ changed, base, head, tree }: Scope): Iterable<string> 
     ...[...crowded].flatMap((folder) => tree.specFilesIn(folder)),
     ...hinted(tree),
   ];
+}
+
+/** Equal on two sides only if the classes and templates of the changed files are. */
+function sharedParts({ documents }: Side, changed: ReadonlySet<string>): string {
+  return documents
+    .filter(({ kind, path }) => (kind === CLUSTER_CLASS || kind === TEMPLATE) && changed.has(path))
+    .map(({ path, source }) => `${path}\0${source}`)
+    .sort()
+    .join("\0");
 }
 
 function hinted(tree: FileTree): string[] {
