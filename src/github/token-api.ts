@@ -6,11 +6,11 @@ import type { Host } from "./host.js";
 
 /** Without a token, only public repositories can be read. */
 export function createTokenApi(host: Host, token: string | undefined, options?: ApiOptions): GitHubApi {
+  const auth = token?.trim();
+  // `fetch` would quote a header that it refuses, token and all.
+  if (auth && /[^!-~]/.test(auth)) throw new Error("GITHUB_TOKEN holds characters that no token has.");
   const Client = Octokit.defaults(clientSettings(options?.timeoutMs));
-  return createApi(
-    new Client({ auth: token?.trim(), baseUrl: host.apiUrl, userAgent: "etcd-validate" }),
-    options,
-  );
+  return createApi(new Client({ auth, baseUrl: host.apiUrl, userAgent: "etcd-validate" }), options);
 }
 
 /** Puts a refusal of the first request in the user's terms. GitHub answers 404 for what a token may not see. */

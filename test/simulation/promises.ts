@@ -1,0 +1,111 @@
+import type { Report } from "../../src/core/report.js";
+import { applyOverrides } from "../../src/core/verdict.js";
+import { readReply } from "../../src/github/publish/comments.js";
+import { keyOf, readEntries } from "../../src/github/publish/entries.js";
+import type { OverrideRecord } from "../../src/github/publish/override-records.js";
+import type { CheckRun, PullRequest, Repository } from "../github-stand-in/index.js";
+import { Oracle } from "./oracle.js";
+import { BRANCHES, READER } from "./people.js";
+
+const WORST_FIRST = ["failure", "neutral", "success"];
+
+const conclusionOf = ({ blocking, verdict }: Report): string =>
+  blocking ? "failure" : verdict === "pass" ? "success" : "neutral";
+
+const repeated = <T>(items: readonly T[]): T[] => items.filter((item, index) => items.indexOf(item) < index);
+
+/** Every way in which a repository at rest falls short of the App's promises. */
+export async function brokenPromises(repository: Repository): Promise<string[]> {
+  const oracle = new Oracle(repository);
+  const open = repository.pullRequests.filter(({ state }) => state === "open");
+  const broken = await Promise.all([
+    ...open.map((pull) => wrongVerdict(pull, open, oracle)),
+    ...open.map((pull) => wrongComments(pull, oracle)),
+    ...repository.pullRequests.map(wrongReplies),
+    ...repository.checkRuns.map((run) => wrongRun(run, repository, oracle)),
+  ]);
+  return broken.flat().map((problem) => `${repository.fullName}: ${problem}`);
+}
+
+/** The records of overrides and revocations, in the order that they were asked for. */
+function recordsOf({ comments }: PullRequest): OverrideRecord[] {
+  return comments
+    .flatMap(({ body }) => readReply(body) ?? [])
+    .sort((a, b) => a.command - b.command)
+    .flatMap(({ seal }) => seal?.split(".")[0] ?? [])
+    .map((payload) => JSON.parse(Buffer.from(payload, "base64url").toString()) as OverrideRecord);
+}
+
+function withOverrides(report: Report, records: readonly OverrideRecord[]): Report {
+  const inForce = records.flatMap((record, index) => {
+    const isRevoked = records
+      .slice(index)
+      .some(({ action, rule }) => action === "revoke" && rule === record.rule);
+    return record.action === "override" && !isRevoked
+      ? record.fingerprints.map((id) => [id, record] as const)
+      : [];
+  });
+  return applyOverrides(report, new Map(inForce));
+}
+
+async function reportOn(pull: PullRequest, oracle: Oracle): Promise<Report> {
+  return withOverrides(await oracle.report(pull.repository.tip(pull.baseRef), pull.headSha), recordsOf(pull));
+}
+
+async function wrongVerdict(
+  pull: PullRequest,
+  open: readonly PullRequest[],
+  oracle: Oracle,
+): Promise<string[]> {
+  const sharing = open.filter(({ headSha }) => headSha === pull.headSha);
+  const conclusions = (await Promise.all(sharing.map((each) => reportOn(each, oracle)))).map(conclusionOf);
+  const wanted = WORST_FIRST.find((conclusion) => conclusions.includes(conclusion));
+  const { conclusion, title = "no check" } = pull.check ?? {};
+  if (conclusion === wanted && !title.startsWith("Could not run")) return [];
+  return [`#${pull.number} should show ${wanted}, but shows ${conclusion}: ${title}`];
+}
+
+async function wrongComments(pull: PullRequest, oracle: Oracle): Promise<string[]> {
+  const shown = [...pull.reviews, ...pull.reviewComments]
+    .flatMap(({ body }) => readEntries(body) ?? [])
+    .flatMap(({ keys }) => keys);
+  const { findings } = await reportOn(pull, oracle);
+  const wanted = findings.filter(({ severity }) => severity !== "notice").map(keyOf);
+  return [
+    ...repeated(shown).map((key) => `#${pull.number} shows finding ${key} twice`),
+    ...wanted
+      .filter((key) => !shown.includes(key))
+      .map((key) => `#${pull.number} has no comment on finding ${key}`),
+    ...shown
+      .filter((key) => !wanted.includes(key))
+      .map((key) => `#${pull.number} still shows finding ${key}`),
+  ];
+}
+
+function wrongReplies(pull: PullRequest): string[] {
+  const answered = pull.comments.flatMap(({ body }) => readReply(body)?.command ?? []);
+  return [
+    ...repeated(answered).map((id) => `#${pull.number} has two answers to comment ${id}`),
+    ...recordsOf(pull).flatMap(({ by, action }) =>
+      by === READER ? `#${pull.number} let a reader ${action}` : [],
+    ),
+  ];
+}
+
+/** No run is left open, and none ever let through what no state of the target branches would have. */
+async function wrongRun(run: CheckRun, repository: Repository, oracle: Oracle): Promise<string[]> {
+  const name = `the run on ${run.headSha.slice(0, 7)}`;
+  if (run.status !== "completed") return [`${name} was left open`];
+  if (run.conclusion !== "success" && run.conclusion !== "neutral") return [];
+  const pulls = repository.pullRequests.filter(({ heads }) => heads.includes(run.headSha));
+  const commands = pulls.flatMap(({ comments }) => comments).filter(({ author }) => author !== READER);
+  const wasAskedFor = (rule: string) =>
+    commands.some(({ body }) => body.startsWith(`/etcd-validate override ${rule} `));
+  for (const tip of BRANCHES.flatMap((branch) => oracle.tipsOf(branch))) {
+    const { findings, unchecked, policy } = await oracle.report(tip, run.headSha);
+    const blockers = findings.filter(({ severity }) => severity === "error").map(({ rule }) => rule);
+    if (policy.unchecked === "fail" && unchecked.length > 0) blockers.push("unchecked");
+    if (blockers.every(wasAskedFor)) return [];
+  }
+  return [`${name} was green on a change that fails against every base`];
+}

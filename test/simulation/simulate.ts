@@ -1,0 +1,77 @@
+import { type RunningApp, startApp } from "../../src/app/start.js";
+import { type GitHub, startGitHub } from "../github-stand-in/index.js";
+import { until } from "../github-stand-in/until.js";
+import { act, createRepository } from "./people.js";
+import { brokenPromises } from "./promises.js";
+import { Random } from "./random.js";
+import { deliver, makeTrouble } from "./trouble.js";
+
+const STEPS = 40;
+const QUIET_MS = 40;
+
+export interface Outcome {
+  readonly broken: readonly string[];
+  /** What was done, in order. */
+  readonly history: readonly string[];
+  /** What the open pull requests show at the end. */
+  readonly conclusions: readonly (string | undefined)[];
+}
+
+async function start(github: GitHub): Promise<RunningApp> {
+  const settings = {
+    HOST: "127.0.0.1",
+    PORT: "0",
+    LOG_LEVEL: "silent",
+    SWEEP_INTERVAL_MS: "0",
+    RETRY_BASE_MS: "1",
+  };
+  const app = await startApp({ ...github.appEnvironment, ...settings });
+  github.webhooks.sendTo(app.url);
+  return app;
+}
+
+/** Lets the App make some requests or fall quiet, so that the next step often lands in the middle of its work. */
+async function letWork({ requests }: GitHub, count: number): Promise<void> {
+  const enough = requests.length + count;
+  const started = Date.now();
+  const isQuiet = () => Date.now() - Math.max(started, requests.at(-1)?.at ?? 0) > QUIET_MS;
+  await until(() => requests.length >= enough || isQuiet());
+}
+
+/** The seed fixes what people do and what goes wrong. How that falls among the App's requests varies. */
+export async function simulate(seed: number): Promise<Outcome> {
+  const random = new Random(seed);
+  const github = await startGitHub();
+  const repositories = ["acme/infra", "globex/clusters"].map((name) => createRepository(github, name));
+  const history: string[] = [];
+  let app = await start(github);
+  try {
+    const crashAt = 5 + random.below(STEPS - 5);
+    github.webhooks.hold();
+    for (let step = 0; step < STEPS; step++) {
+      const repository = random.pick(repositories);
+      if (random.chance(0.3)) history.push(makeTrouble(github, repository, random));
+      history.push(act(repository, random), await deliver(github, random));
+      await letWork(github, random.pick([0, 3, 6, 10, 15, 60]));
+      if (step !== crashAt) continue;
+      history.push("crash and restart");
+      await app.kill();
+      app = await start(github);
+      await app.sweep();
+    }
+
+    github.faults.clear();
+    await github.webhooks.release();
+    await app.idle();
+    await app.sweep();
+    await app.idle();
+    const open = repositories
+      .flatMap(({ pullRequests }) => pullRequests)
+      .filter(({ state }) => state === "open");
+    const broken = (await Promise.all(repositories.map(brokenPromises))).flat();
+    return { broken, history, conclusions: open.map(({ check }) => check?.conclusion) };
+  } finally {
+    await app.kill();
+    await github.stop();
+  }
+}

@@ -1,0 +1,55 @@
+import type { FaultKind, GitHub, Repository } from "../github-stand-in/index.js";
+import type { Random } from "./random.js";
+
+const FAULTS: readonly FaultKind[] = [
+  { status: 500 },
+  { status: 503 },
+  "reset",
+  "cut-off",
+  "apply-then-fail",
+];
+const ROUTES = [
+  /./,
+  /^(POST|PATCH|PUT|DELETE) \/repos/,
+  /check-runs/,
+  /reviews|comments/,
+  /git\/|compare/,
+  /pulls$/,
+];
+/** A passing fault, one that outlasts a request's retries, and an outage. */
+const LENGTHS = [1, 1, 2, 6, 30];
+
+/** Makes something go wrong at GitHub, and says what. */
+export function makeTrouble(github: GitHub, repository: Repository, random: Random): string {
+  const roll = random.next();
+  if (roll < 0.08) {
+    repository.installation.expireTokens();
+    return `expire the tokens of ${repository.owner}`;
+  }
+  if (roll < 0.12) {
+    const rateLimit = random.pick(["primary", "secondary-403", "secondary-429"] as const);
+    github.faults.add({ skip: random.below(10), kind: { rateLimit, seconds: 1 } });
+    return `rate limit: ${rateLimit}`;
+  }
+  const rule = {
+    on: random.pick(ROUTES),
+    skip: random.below(4),
+    times: random.pick(LENGTHS),
+    kind: random.pick(FAULTS),
+  };
+  github.faults.add(rule);
+  return `fault: ${JSON.stringify({ ...rule, on: rule.on.source })}`;
+}
+
+/** Sends the webhooks that were held back: in order, shuffled and doubled, or not at all. Or holds them longer. */
+export async function deliver({ webhooks }: GitHub, random: Random): Promise<string> {
+  const fate = random.pick(["sent", "sent", "sent", "doubled", "doubled", "delayed", "delayed", "dropped"]);
+  if (fate === "sent") await webhooks.release();
+  if (fate === "dropped") webhooks.drop();
+  if (fate === "doubled") {
+    // How many there are depends on timing, so their order must not use up the scenario's own choices.
+    await webhooks.release({ copies: 2, random: random.fork().next });
+  }
+  webhooks.hold();
+  return `webhooks ${fate}`;
+}
