@@ -23,7 +23,15 @@ export interface Step {
 export async function firstParents(repository: Repository, tip: string, limit?: number): Promise<Commit[]> {
   const fields = (
     await repository.git([
-      ...["log", "--first-parent", "-m", "--root", "--reverse", "--format=%H %cI %P%n%s", ...RAW_DIFF],
+      ...[
+        "log",
+        "--first-parent",
+        "--diff-merges=first-parent",
+        "--root",
+        "--reverse",
+        "--format=%H %cI %P%n%s",
+        ...RAW_DIFF,
+      ],
       ...["--no-show-signature", "--no-color", "--encoding=UTF-8", `--max-count=${limit ?? -1}`, tip, "--"],
     ])
   ).split("\0");

@@ -90,10 +90,15 @@ function identityOf({ fingerprint, override }: { fingerprint: string; override?:
   };
 }
 
-/** SARIF reads `[text](address)` in a plain message as a link, unless the brackets are escaped. */
+/** Unless escaped, SARIF reads `[text](address)` in a message as a link, and braces as a placeholder. */
 function messageOf(lines: readonly string[]): object {
   const unlinked = (line: string): string => (line.includes("](") ? line.replace(/[\\[\]]/g, "\\$&") : line);
-  return { text: lines.map((line) => unlinked(printable(line))).join("\n") };
+  return {
+    text: lines
+      .map((line) => unlinked(printable(line)))
+      .join("\n")
+      .replace(/[{}]/g, "$&$&"),
+  };
 }
 
 function artifactOf(path: string): object {

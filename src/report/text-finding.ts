@@ -1,11 +1,11 @@
-import { uniqueBy } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import type { Finding } from "../core/report.js";
 import { counted, printable } from "../core/text.js";
 import { fixDiff } from "./fix-diff.js";
 import { fixOf, placesOf, type FindingGroup } from "./groups.js";
 import { printableLine } from "./prose.js";
 import { columnsOf, type Style } from "./text-style.js";
-import { UPSTREAM, valueChange } from "./wording.js";
+import { someOf, UPSTREAM, valueChange } from "./wording.js";
 
 const PLACES_WITH_SOURCE = 3;
 
@@ -60,9 +60,12 @@ function addressLine({ path, line, column, side, cluster }: Finding, margin: str
 }
 
 function sourceLines(place: FindingGroup, margin: string, style: Style): string[] {
-  return uniqueBy(place, ({ line, column }) => `${line}:${column ?? ""}`)
-    .sort((a, b) => a.line - b.line)
-    .flatMap((finding) => markedLine(finding, margin, style));
+  return [...groupBy(place, ({ line, column }) => `${line}:${column ?? ""}`).values()]
+    .sort(([a], [b]) => a.line - b.line)
+    .flatMap((here) => {
+      const fields = someOf([...new Set(here.map(({ field }) => field))], 3);
+      return markedLine({ ...here[0], field: fields }, margin, style);
+    });
 }
 
 function markedLine(finding: Finding, margin: string, style: Style): string[] {

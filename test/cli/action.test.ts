@@ -1,8 +1,13 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { parse } from "yaml";
+import { fetchSides } from "../../src/cli/action/fetch.js";
+import { withRepository } from "../../src/git/repository.js";
 import { cloneOf, commit, folderWith, git, GIT_ENVIRONMENT, repositoryWith } from "../support/folders.js";
 import { cluster, SAFE, UNSAFE } from "./cli.js";
 
@@ -147,4 +152,24 @@ describe("a push", () => {
   test("that is the repository's first creates its clusters", () => {
     expect(push(first, { ref: "refs/heads/main", before: none }).summary).toContain("(kOps, new)");
   });
+});
+
+test("a fetch sends the token once, in place of the one that the checkout kept", async () => {
+  const sent: (string[] | undefined)[] = [];
+  const listener = createServer((request, response) => {
+    sent.push(request.headersDistinct.authorization);
+    response.writeHead(404).end();
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const server = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  const folder = repositoryWith({});
+  git(folder, "remote", "add", "origin", `${server}/acme/infra`);
+  git(folder, "config", "http.proxy", "");
+  git(folder, "config", `http.${server}/.extraheader`, "AUTHORIZATION: basic kept");
+  const comparison = { kind: "merge", target: "main", head: "HEAD" } as const;
+  const fetching = withRepository(folder, (repository) =>
+    fetchSides(repository, comparison, { server, token: "a-token" }),
+  );
+  await expect(fetching.finally(() => listener.close())).rejects.toThrow("not found");
+  expect(sent).toEqual([[`Basic ${btoa("x-access-token:a-token")}`]]);
 });

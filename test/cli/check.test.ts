@@ -1,6 +1,7 @@
-import { chmodSync, readdirSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
+import { parse } from "yaml";
 import { commit, folderWith, git, repositoryWith, writeFiles, type Edits } from "../support/folders.js";
 import { cli, cluster, CONFIG, errorsOf, imageErrors, jsonOf, SAFE, UNSAFE } from "./cli.js";
 
@@ -17,13 +18,15 @@ function branched(start: Edits, main: Edits, topic: Edits): string {
 describe("check", () => {
   const start = { "prod/c.yaml": cluster() };
 
-  test("judges the working tree by default, and only the index with --staged", () => {
+  test("judges the working tree by default, and only the index as the pre-commit hook", () => {
     const folder = repositoryWith(start);
     writeFiles(folder, { "prod/c.yaml": UNSAFE });
     expect(errorsOf(jsonOf(join(folder, "prod"), "check"))).toEqual(imageErrors("prod/c.yaml"));
-    expect(jsonOf(folder, "check", "--staged").status).toBe(0);
+    const [hook] = parse(readFileSync(".pre-commit-hooks.yaml", "utf8"));
+    const staged = hook.entry.split(" ").slice(1);
+    expect(jsonOf(folder, ...staged).status).toBe(0);
     git(folder, "add", "--all");
-    expect(jsonOf(folder, "check", "--staged").status).toBe(1);
+    expect(jsonOf(folder, ...staged).status).toBe(1);
   });
 
   test("does not blame a branch for what the target did since", () => {
@@ -64,6 +67,14 @@ describe("check --render", () => {
       partsOf(UNSAFE),
     );
     expect(errorsOf(jsonOf(folder, ...render))).toEqual(imageErrors("rendered.yaml"));
+  });
+
+  test("judges a kustomization's patch by its result alone, and offers no fix for rendered text", () => {
+    const patch =
+      "patches:\n- target: { kind: Cluster }\n  patch: '[{ op: remove, path: /spec/etcdClusters/0/image }]'\n";
+    const folder = branched(partsOf(cluster()), {}, { ...partsOf(UNSAFE), "kustomization.yaml": patch });
+    const { findings, unchecked } = jsonOf(folder, ...render);
+    expect([findings[0].rule, findings[0].fix, unchecked]).toEqual(["kops/image-immutable", undefined, []]);
   });
 
   test("renders the merge, so that a branch that is behind is not blamed", () => {

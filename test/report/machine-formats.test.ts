@@ -29,6 +29,11 @@ describe("SARIF", () => {
     expect(isValid.errors).toBeNull();
   });
 
+  test("keeps a message's links and braces as text", () => {
+    const [run] = sarifOf(reportOf({ unchecked: [{ ...gap, reason: "[a](b) {0}" }] })).runs;
+    expect(run.results[0].message.text).toBe("\\[a\\](b) {{0}}");
+  });
+
   test("places, identifies and fixes a finding, and reports what was not checked", () => {
     const finding = findingOf({ rule: "spec/unreadable", path: "a b/#1.yaml", severity: "notice" });
     const [run] = sarifOf(reportOf({ findings: [finding], unchecked: [gap] })).runs;

@@ -54,6 +54,11 @@ describe("the text report", () => {
     expect(stripVTControlCharacters(coloured)).toBe(renderText(report));
   });
 
+  test("names every field that falls on one line", () => {
+    const text = renderText(reportOf({ findings: [findingOf(), findingOf({}, "events")] }));
+    expect(text).toContain("^ spec.etcdClusters[main].image and spec.etcdClusters[events].image\n");
+  });
+
   test("wraps prose to the terminal", () => {
     const findings = [findingOf({ remedy: "Restore the image. ".repeat(20) })];
     const lines = renderText(reportOf({ findings }), { width: 80 }).split("\n");
