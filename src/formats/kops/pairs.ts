@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/collections.js";
 import type { Listing } from "../../core/field.js";
-import type { Etcd, KopsSpec, Member, Named } from "./spec.js";
+import type { KopsSpec, Named } from "./spec.js";
 
 export interface Pair<T> {
   readonly base: T;
