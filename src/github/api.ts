@@ -13,6 +13,8 @@ export interface ApiOptions extends Partial<RetryPolicy> {
   readonly onRequest?: (request: RequestRecord) => void;
   /** Replaces a token that GitHub no longer accepts. Without it, a 401 is final. */
   readonly refreshToken?: () => Promise<unknown>;
+  /** Awaited before a request is sent and before its answer is used, so that more urgent work can go first. */
+  readonly giveWay?: () => Promise<void>;
 }
 
 export interface ReadOptions {
@@ -74,10 +76,9 @@ export function createApi(octokit: Client, options: ApiOptions = {}): GitHubApi 
     backoffMs: options.backoffMs ?? defaultRetryPolicy.backoffMs,
   };
   const transport = new Transport(octokit, {
+    ...options,
     ...policy,
     concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
-    onRequest: options.onRequest,
-    refreshToken: options.refreshToken,
   });
   return new RetryingApi(transport, policy);
 }

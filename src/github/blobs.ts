@@ -8,8 +8,6 @@ import { GitHubError } from "./errors.js";
 import type { ObjectCache } from "./object-cache.js";
 import { fullNameOf, type Repository } from "./repository.js";
 
-/** Up to this many blobs are fetched one by one, which is exact for any content. */
-const MOST_WITHOUT_BATCH = 2;
 const BATCH_BLOBS = 100;
 const BATCH_BYTES = 2_000_000;
 /** GraphQL cuts a blob's text off beyond this. */
@@ -61,7 +59,8 @@ export class BlobReader {
   private startBatches(): Map<string, Promise<Blobs>> {
     const wanted = this.next?.wanted ?? [];
     this.next = undefined;
-    if (wanted.length <= MOST_WITHOUT_BATCH) return new Map();
+    // One blob costs a request either way, and REST is exact for any content.
+    if (wanted.length === 1) return new Map();
     return new Map(
       batchesOf(wanted).flatMap((ids) => {
         const batch = this.fetchBatch(ids);

@@ -29,6 +29,7 @@ export interface TransportOptions {
   readonly concurrency: number;
   readonly onRequest?: (request: RequestRecord) => void;
   readonly refreshToken?: () => Promise<unknown>;
+  readonly giveWay?: () => Promise<void>;
 }
 
 const failedRequest = z.object({
@@ -78,6 +79,7 @@ export class Transport {
 
   private sendOnce(route: string, parameters: Parameters, signal?: AbortSignal): Promise<Answer> {
     return this.queue.add(async () => {
+      await this.options.giveWay?.();
       signal?.throwIfAborted();
       if (this.rateLimit) throw this.rateLimit;
       let answer: Answer | undefined;
@@ -86,13 +88,15 @@ export class Transport {
       } finally {
         this.options.onRequest?.({ route, status: answer?.status, quota: answer && quotaOf(answer) });
       }
-      return this.accept(route, answer);
+      this.accept(route, answer);
+      await this.options.giveWay?.();
+      return answer;
     });
   }
 
-  private accept(route: string, answer: Answer): Answer {
+  private accept(route: string, answer: Answer): void {
     this.gate.inspect(answer);
-    if (answer.status < 300) return answer;
+    if (answer.status < 300) return;
     throw new GitHubError(`GitHub answered ${answer.status} to ${route}${reasonIn(answer)}`, answer.status);
   }
 

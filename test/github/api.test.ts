@@ -110,6 +110,13 @@ describe("reads", () => {
     expect(await readName(api)).toEqual({ name: "infra" });
   });
 
+  test("give way before a request is sent, and before its answer is used", async () => {
+    const sentSoFar: number[] = [];
+    const giveWay = () => Promise.resolve(void sentSoFar.push(github().requests.length));
+    await readName(setUp({ giveWay }).api);
+    expect(sentSoFar).toEqual([0, 1]);
+  });
+
   test("report each request with the rate limit left", async () => {
     const records: RequestRecord[] = [];
     await readName(setUp({ onRequest: (record) => records.push(record) }).api);
