@@ -21,9 +21,9 @@ export function showDiff(files: readonly FileDiff[]): void {
   }
 }
 
-export function showCheck({ name, conclusion = "", title = "", summary = "" }: CheckRun): void {
+export function showCheck({ name, conclusion, title = "", summary = "" }: CheckRun): void {
   const paint = conclusion === "success" ? colours.green : colours.red;
-  showBox(paint(`Check ${name}: ${conclusion}. ${title}`), summary);
+  showBox(paint(`Check ${name}: ${conclusion ?? "pending"}. ${title}`), summary);
 }
 
 export function showComments(comments: readonly ReviewComment[]): void {
