@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { printable } from "../core/text.js";
@@ -168,6 +169,8 @@ class RetryingApi implements GitHubApi {
   }
 
   withSignal(signal: AbortSignal): GitHubApi {
+    // Every request of a run listens to it, which Node would report as a leak.
+    setMaxListeners(0, signal);
     return new RetryingApi(this.transport, this.policy, signal);
   }
 

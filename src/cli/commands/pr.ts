@@ -26,7 +26,10 @@ export async function judgePullRequestUrl(url: string): Promise<Report> {
   // The branch already holds a merged pull request, so against the live tip it would always pass.
   const targetSha = state === "open" ? undefined : base.sha;
   const proposal = { baseRef: base.ref, headSha: head.sha };
-  const { report } = await judgePullRequest(api, { owner, repo }, proposal, { targetSha });
+  // After one failure, the requests that still wait would only delay the exit.
+  const run = new AbortController();
+  const judging = judgePullRequest(api.withSignal(run.signal), { owner, repo }, proposal, { targetSha });
+  const { report } = await judging.finally(() => run.abort());
   if (targetSha === undefined) return report;
   const text = `This pull request is closed, so it was judged against ${code(base.ref)} as it was at ${code(targetSha.slice(0, 7))}.`;
   return { ...report, notes: [...report.notes, { text, clusters: [] }] };
