@@ -5,7 +5,7 @@ export const LIMITS = {
   /** Scalars, maps and lists in a file, with each alias counted as what it stands for. */
   values: 750_000,
   depth: 200,
-  /** For one document that needs the general parser, which holds every token in memory. */
-  tokens: 1_500_000,
+  /** For one part of a document that needs the general parser, which holds every token in memory. */
+  tokens: 500_000,
   templateTags: 200_000,
 } as const;

@@ -5,14 +5,22 @@ import { resolvePlain } from "../core/plain-scalar.js";
 import { code } from "../core/text.js";
 import type { Budget, DocumentText } from "./document-text.js";
 import { LIMITS } from "./limits.js";
+import { mergeSources, withInherited } from "./merge-keys.js";
 import { overLimit, ReadError } from "./read-error.js";
 
 // Most runs never need it, and loading it takes longer than a small run does.
 let library: typeof Yaml | undefined;
 const yaml = (): typeof Yaml => (library ??= createRequire(import.meta.url)("yaml") as typeof Yaml);
 
-/** Reads one document of any YAML with the `yaml` package. */
-export function parseGeneral(text: DocumentText, budget: Budget): Node {
+export type Anchors = Map<string, Converted & { values: number }>;
+
+/** Reads any YAML with the `yaml` package: a document, or a part of one at some depth, after some anchors. */
+export function parseGeneral(
+  text: DocumentText,
+  budget: Budget,
+  anchors: Anchors = new Map(),
+  depth = 0,
+): Node {
   const { Composer, LineCounter } = yaml();
   const source = `${text.lines.join("\n")}\n`;
   const counter = new LineCounter();
@@ -25,7 +33,11 @@ export function parseGeneral(text: DocumentText, budget: Budget): Node {
   const [document] = composer.compose(boundedTokens(source, counter, locate), true, source.length);
   const [error] = document?.errors ?? [];
   if (error) throw new ReadError("syntax", locate(error.pos[0]).line, `YAML reports ${code(error.message)}`);
-  return new Converter(text.path, source, locate, budget).convert(document?.contents ?? null, 0, 0).node;
+  return new Converter(text.path, source, locate, budget, anchors).convert(
+    document?.contents ?? null,
+    0,
+    depth,
+  ).node;
 }
 
 interface Position {
@@ -65,13 +77,12 @@ interface Converted {
 }
 
 class Converter {
-  private readonly anchors = new Map<string, Converted & { values: number }>();
-
   constructor(
     private readonly path: string,
     private readonly source: string,
     private readonly locate: (offset: number) => Position,
     private readonly budget: Budget,
+    private readonly anchors: Anchors,
   ) {}
 
   /** `after` is where an empty value would stand. */
@@ -81,6 +92,7 @@ class Converter {
     const { spent } = this.budget;
     this.budget.spend(1, this.locate(written?.range[0] ?? after).line);
     if (!written) return this.scalar(undefined, after);
+    if (depth > LIMITS.depth) throw overLimit("depth", this.locate(written.range[0]).line);
     const converted = isScalar(written)
       ? this.scalar(written, after)
       : isMap(written)
@@ -182,22 +194,4 @@ function styleOf(type: Yaml.Scalar.Type | undefined): Scalar["style"] {
 
 function heightOver(children: readonly Converted[]): number {
   return 1 + children.reduce((height, child) => Math.max(height, child.height), 0);
-}
-
-function mergeSources(value: Node, line: number): Mapping[] {
-  return (value.kind === "sequence" ? value.items : [value]).map((source) => {
-    if (source.kind !== "mapping")
-      throw new ReadError("syntax", line, "a merge key needs a map, or a list of maps");
-    return source;
-  });
-}
-
-/** A map's own keys win over merged ones, and an earlier source over a later. */
-function withInherited(own: Entry[], sources: readonly Mapping[]): Entry[] {
-  if (sources.length === 0) return own;
-  const taken = new Set(own.map(({ key }) => key));
-  const inherited = sources.flatMap(({ entries }) =>
-    entries.toReversed().filter(({ key }) => !taken.has(key) && taken.add(key)),
-  );
-  return [...inherited.sort((first, second) => first.line - second.line), ...own];
 }

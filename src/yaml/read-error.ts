@@ -16,7 +16,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   documents: "documents in a file",
   values: "values in a file, with aliases expanded",
   depth: "levels of nesting",
-  tokens: "tokens in a document",
+  tokens: "tokens in one anchored, tagged or unsound part",
   templateTags: "template tags in a file",
 };
 

@@ -50,9 +50,16 @@ const layout = fc.record({
   collectionStyle: fc.constantFrom("any", "any", "flow"),
   lineWidth: fc.constantFrom(0, 20),
 });
+const shared = fc
+  .tuple(collection, collection)
+  .map(([one, other]) => ({ a: one, b: { c: one, d: [other, one, other] } }));
 const sound = fc.oneof(
+  fc.tuple(shared, layout).map(([value, options]) => stringify(value, options)),
+  fc.tuple(shared, layout).map(([value, options]) => stringify(value, options).replace("c: *", "<<: *")),
   fc.tuple(collection, layout).map(([value, options]) => stringify(value, options)),
-  fc.tuple(collection, fc.constantFrom(0, 2)).map(([value, indent]) => JSON.stringify(value, null, indent)),
+  fc
+    .tuple(collection, fc.constantFrom(0, 2, "\t"))
+    .map(([value, indent]) => JSON.stringify(value, null, indent)),
 );
 const slip = fc.record({
   at: fc.nat(),

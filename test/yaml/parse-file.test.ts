@@ -4,11 +4,11 @@ import { decode } from "../../src/yaml/decode.js";
 import { LIMITS } from "../../src/yaml/limits.js";
 import { faultOf, rootOf, rootsOf } from "../support/yaml.js";
 
-// An anchor sends a document to the general parser.
+// An anchor on the root sends the whole document to the general parser.
 describe.each([
   ["the fast path", ""],
-  ["the general parser", "z: &z 1\n"],
-])("scalars mean what go-yaml takes them to mean, on %s", (_, suffix) => {
+  ["the general parser", "&root\n"],
+])("scalars mean what go-yaml takes them to mean, on %s", (_, prefix) => {
   test.each([
     ["yes", true],
     ["n", false],
@@ -29,17 +29,17 @@ describe.each([
     ["!!str 3.5", "3.5"],
     ["!!int '3'", 3],
   ])("%s", (written, value) => {
-    expect(rootOf(`a: ${written}\n${suffix}`).get("a").node).toMatchObject({ value });
+    expect(rootOf(`${prefix}a: ${written}\n`).get("a").node).toMatchObject({ value });
   });
 
   test("an unquoted 1.30 keeps its zero as text", () => {
-    expect(valueOf(rootOf(`a: 1.30\n${suffix}`).get("a").text())).toBe("1.30");
+    expect(valueOf(rootOf(`${prefix}a: 1.30\n`).get("a").text())).toBe("1.30");
   });
 
   test("of a repeated key the last counts, and the repeat is known", () => {
-    const root = rootOf(`a: 1\na: 2\n${suffix}`);
+    const root = rootOf(`${prefix}a: 1\na: 2\n`);
     expect(valueOf(root.get("a").integer())).toBe(2);
-    expect(root.repeatedEntries().map(({ line }) => line)).toEqual([2]);
+    expect(root.repeatedEntries().map(({ line }) => line)).toEqual([root.get("a").line]);
   });
 });
 
