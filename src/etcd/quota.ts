@@ -6,7 +6,7 @@ import type { EtcdFlag } from "./view.js";
 const GIB = 2 ** 30;
 
 export const QUOTA_FLAG = "quota-backend-bytes";
-export const DEFAULT_QUOTA = 2 * GIB;
+const DEFAULT_QUOTA = 2 * GIB;
 export const LARGEST_ADVISED_QUOTA = 8 * GIB;
 
 /** The effective quota in bytes. Zero means the default, and a negative one means no limit. */

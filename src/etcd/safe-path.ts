@@ -53,7 +53,10 @@ export function safePath(
       ? `Set etcd to ${code(to.written ?? to.full)}.`
       : `Drop the pin, so that etcd moves to the default, ${to.full}.`;
   const first = stops[0]?.pin;
-  return { steps: [...stops.map(({ step }) => step), last], fix: first ? head.pin?.(first) : undefined };
+  return {
+    steps: stops.length === 0 ? [] : [...stops.map(({ step }) => step), last],
+    fix: first ? head.pin?.(first) : undefined,
+  };
 }
 
 function stopIn(minor: number, from: EtcdVersion, head: EtcdView): { step: string; pin?: string }[] {
@@ -63,10 +66,9 @@ function stopIn(minor: number, from: EtcdVersion, head: EtcdView): { step: strin
   const isProgress = latest !== undefined && (!isStart || latest.patch > from.patch);
   if (pin !== undefined && isProgress && missedFloor(latest)?.severity !== "error")
     return [{ step: `Pin etcd to ${code(pin)}, and wait until every member runs it.`, pin }];
-  if (isStart && !missedFloor(from)) return [];
-  const floor = FLOORS[minor]?.findLast(
-    ({ patch, severity }) => severity !== "notice" || (isStart && patch > from.patch),
-  );
+  // Mere advice is no reason to ask for a release of the installer that may not exist.
+  if (isStart && (missedFloor(from)?.severity ?? "notice") === "notice") return [];
+  const floor = FLOORS[minor]?.findLast(({ severity }) => severity !== "notice");
   const wanted = floor ? `3.${minor}.${floor.patch} or a later 3.${minor}` : `3.${minor}`;
   return [{ step: `Move to etcd ${wanted}, with a release of the installer that carries it.` }];
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { kubeadm, pinned } from "../../src/etcd/samples.js";
+import { kops, kubeadm, members, pinned } from "../../src/etcd/samples.js";
 import { onKubernetes } from "../../src/formats/kubeadm/samples.js";
 import { findingOf, fixed } from "../formats/kubeadm/support.js";
 import { testRule } from "../support/rules.js";
@@ -96,6 +96,15 @@ describe("the safe path", () => {
     expect((await findingOf("etcd/minor-skip", step("v3.4.45", "v3.6.5"))).steps).toEqual([
       "Pin etcd to `v3.5.33`, and wait until every member runs it.",
       "Set etcd to `v3.6.5`.",
+    ]);
+  });
+
+  test("starts with the next minor where the installer has no later patch, and the floor is only advice", async () => {
+    const version = (text: string) => ({ "spec.etcdClusters.0.version": text });
+    const example = kops.changed({ ...members("a"), ...version("3.5.31") }, version("3.7.0"));
+    expect((await findingOf("etcd/minor-skip", example)).steps).toEqual([
+      expect.stringContaining("Pin etcd to `3.6."),
+      "Set etcd to `3.7.0`.",
     ]);
   });
 

@@ -8,21 +8,18 @@ import { code } from "../../core/text.js";
 import { argsFormatProblems } from "../kubeadm/args-format.js";
 import { etcdShape } from "../kubeadm/etcd-shape.js";
 import type { EtcdBlock } from "../kubeadm/spec.js";
+import { having } from "../kubernetes/object.js";
 import { CURRENT_API, dialectOf } from "./api-versions.js";
 import type { FormProblems } from "./spec.js";
 
-export const NO_PROBLEMS: FormProblems = { wrongTypes: [], unknownKeys: [], extraArgs: [], emptyBlocks: [] };
+const NO_PROBLEMS: FormProblems = { wrongTypes: [], unknownKeys: [], extraArgs: [], emptyBlocks: [] };
 
-function some(fields: Readonly<Record<string, Shape>>): Shape {
-  return { fields, partial: true };
-}
-
-const ROLLING_UPDATE = some({ rollingUpdate: some({ maxSurge: "string-or-number" }) });
+const ROLLING_UPDATE = having({ rollingUpdate: having({ maxSurge: "string-or-number" }) });
 
 /** A version that YAML reads as a number is left to the rule on versions. */
 const VERSION: Shape = "string-or-number";
 
-const TOPOLOGY = some({ version: VERSION, controlPlane: some({ replicas: "integer" }) });
+const TOPOLOGY = having({ version: VERSION, controlPlane: having({ replicas: "integer" }) });
 
 export function topologyProblems(topology: Cursor): FormProblems {
   return { ...NO_PROBLEMS, wrongTypes: checkShape(topology, TOPOLOGY).wrongTypes };
@@ -35,19 +32,19 @@ export function controlPlaneProblems(
   { both, local }: EtcdBlock,
 ): FormProblems {
   const dialect = dialectOf(api);
-  const clusterConfiguration = some({
+  const clusterConfiguration = having({
     certificatesDir: "string",
     controlPlaneEndpoint: "string",
     etcd: both.state === "known" ? "any" : etcdShape(dialect),
   });
   const { wrongTypes, unknownKeys } = checkShape(
     spec,
-    some({
+    having({
       version: VERSION,
       replicas: "integer",
       rolloutStrategy: ROLLING_UPDATE,
-      rollout: some({ strategy: ROLLING_UPDATE }),
-      kubeadmConfigSpec: some({ clusterConfiguration }),
+      rollout: having({ strategy: ROLLING_UPDATE }),
+      kubeadmConfigSpec: having({ clusterConfiguration }),
     }),
   );
   const etcd = spec.get("kubeadmConfigSpec", "clusterConfiguration", "etcd");

@@ -28,19 +28,19 @@ function settingsIn(spec: Cursor): Cursor[] {
 
 const isAbsent = (field: Cursor): boolean => field.present().state === "absent";
 
+/** A whole control plane that only lacks its version is an error, not a patch. */
+function isPartial(spec: Cursor): boolean {
+  const hasMachines = !isAbsent(spec.get("machineTemplate")) || !isAbsent(spec.get("infrastructureTemplate"));
+  return isAbsent(spec.get("version")) && (!hasMachines || isAbsent(spec.get("kubeadmConfigSpec")));
+}
+
 const kinds: readonly DocumentKind[] = [
   {
     groups: CONTROL_PLANES,
     kind: CONTROL_PLANE,
     distinctive: true,
     matters: (root) => settingsIn(root.get("spec")),
-    isFragment: (root) =>
-      [
-        ["version"],
-        ["infrastructureTemplate"],
-        ["machineTemplate", "infrastructureRef"],
-        ["machineTemplate", "spec", "infrastructureRef"],
-      ].every((keys) => isAbsent(root.get("spec", ...keys))),
+    isFragment: (root) => isPartial(root.get("spec")),
   },
   {
     groups: CONTROL_PLANES,

@@ -6,6 +6,7 @@ import { type KubernetesVersion, parseRelease } from "../kubeadm/kubernetes-vers
 import { readEtcd, readKeyAlgorithm } from "../kubeadm/read-etcd.js";
 import { pairsIn } from "../kubeadm/shown-settings.js";
 import { viewOf } from "../kubeadm/view.js";
+import { stringOrNumber } from "../kubernetes/object.js";
 import { CURRENT_API, dialectOf } from "./api-versions.js";
 import { controlPlaneProblems } from "./form.js";
 import type { CapiSpec } from "./spec.js";
@@ -74,8 +75,7 @@ function readSettings(
 function maxSurgeOf(spec: Cursor, api: Field<string>): Field<string> {
   const [current, earlier] = [spec.get("rollout", "strategy"), spec.get("rolloutStrategy")];
   const isCurrent = dialectOf(api).partial ? current.entry !== undefined : valueOf(api) === CURRENT_API;
-  const surge = (isCurrent ? current : earlier).get("rollingUpdate", "maxSurge");
-  return surge.type === "boolean" ? surge.string() : surge.text();
+  return stringOrNumber((isCurrent ? current : earlier).get("rollingUpdate", "maxSurge"));
 }
 
 /** Equal for blocks that give the machines the same etcd, however they are spelt. */

@@ -12,6 +12,7 @@ import {
 } from "../../core/field.js";
 import { flagsFrom } from "../../etcd/flags.js";
 import type { EtcdFlag } from "../../etcd/view.js";
+import { block } from "../kubernetes/object.js";
 import type { ArgsForm } from "./api-versions.js";
 import type { EtcdFeatures } from "./etcd-shape.js";
 import { readArgs, readEnvs } from "./extra-args.js";
@@ -38,7 +39,7 @@ export interface EtcdDialect extends EtcdFeatures {
 /** Reads an `etcd` block, of a ClusterConfiguration or of a KubeadmControlPlane. */
 export function readEtcd(etcd: Cursor, dialect: EtcdDialect): EtcdBlock {
   const [local, external] = [etcd.get("local"), etcd.get("external")];
-  const [hasLocal, hasExternal] = [presence(local), presence(external)];
+  const [hasLocal, hasExternal] = [block(local), block(external)];
   const both = bothOf(hasLocal, hasExternal);
   const mode = both.state === "known" ? invalid(etcd) : modeOf(hasLocal, hasExternal);
   if (mode.state === "known") {
@@ -57,11 +58,6 @@ export function readKeyAlgorithm(configuration: Cursor): Field<string> {
   const gate = configuration.get("featureGates", "PublicKeysECDSA").boolean();
   if (gate.state !== "absent") return mapField(gate, (isOn) => (isOn ? "ECDSA-P256" : "RSA-2048"));
   return withDefault(unlessEmpty(configuration.get("encryptionAlgorithm").string()), "RSA-2048");
-}
-
-function presence(half: Cursor): Field<true> {
-  const present = half.present();
-  return present.state === "known" && half.type !== "mapping" ? invalid(half) : present;
 }
 
 function bothOf(local: Field<true>, external: Field<true>): Field<true> {

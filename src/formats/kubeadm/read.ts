@@ -10,6 +10,7 @@ import { argument, dataDirectory } from "./data-directory.js";
 import { etcdShape } from "./etcd-shape.js";
 import { readArgs } from "./extra-args.js";
 import { type KubernetesVersion, minorOf, parseReleaseOrLabel } from "./kubernetes-version.js";
+import { allValues } from "./listings.js";
 import { DIRECTORY_FLAGS, type EtcdDialect, readEtcd, readKeyAlgorithm } from "./read-etcd.js";
 import type { EtcdBlock, KubeadmSpec } from "./spec.js";
 import { viewOf } from "./view.js";
@@ -57,7 +58,7 @@ function readSpec(document: Document, isDuplicate: boolean): KubeadmSpec {
     isDuplicate,
     shape: shapeProblems(root, etcd, dialect),
     argsProblems: local && dialect.args ? argsFormatProblems(args, dialect.args, valueOf(api) ?? "") : [],
-    etcdServers: etcd.external?.endpoints.items.length === 0 ? etcdServers(root, dialect) : undefined,
+    etcdServers: lacksEndpoints(etcd) ? etcdServers(root, dialect) : undefined,
     retiredKeys: {
       unifiedControlPlaneImage: writtenKey(root.get("unifiedControlPlaneImage")),
       useHyperKubeImage: writtenKey(root.get("useHyperKubeImage")),
@@ -107,6 +108,10 @@ function hasPatches(document: Document): boolean {
     .neighbours(PATCHING_KINDS)
     .flatMap((root) => [root, root.get("apply"), root.get("node")])
     .some((holder) => holder.get("patches", "directory").label() !== undefined);
+}
+
+function lacksEndpoints({ external }: EtcdBlock): boolean {
+  return external !== undefined && allValues(external.endpoints)?.length === 0;
 }
 
 function etcdServers(root: Cursor, { singleImage }: EtcdDialect): Field<string> {

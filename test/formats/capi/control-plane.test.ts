@@ -199,8 +199,13 @@ test("the plan gives members and the failures that they survive", async () => {
   ]);
 });
 
-test("a patch with no version and no machines is not judged as a whole", async () => {
-  expect(await outcomeOf(created({ ...version(undefined), ...replicas(2) }))).toEqual(["incomplete"]);
+test("a patch is not judged as a whole, but a whole control plane needs its version", async () => {
+  const patch = { ...version(undefined), "spec.machineTemplate.spec.infrastructureRef.name": "machines" };
+  expect(await outcomeOf(created({ ...patch, ...replicas(2) }))).toEqual(["incomplete"]);
+  expect(await outcomeOf(created({ ...patch, "spec.kubeadmConfigSpec": {} }))).toEqual([
+    "fail",
+    "error capi/invalid-version",
+  ]);
 });
 
 test("offers the next odd count, and drops the repeat that kubeadm would ignore", async () => {

@@ -128,3 +128,11 @@ test("the plan shows only what changes, and where the version comes from", async
     { fact: "--metrics", after: { value: "basic" } },
   ]);
 });
+
+test("the API server's arguments do not matter beside endpoints that a loop makes", async () => {
+  const withArgs = (args: string) =>
+    configuration(
+      `apiServer:\n  extraArgs: ${args}\netcd:\n  external:\n    endpoints:\n{% for e in etcd %}\n    - {{ e }}\n{% endfor %}`,
+    );
+  expect(await outcomeOf(changed(withArgs("{{ old }}"), withArgs("{{ new }}")))).toEqual(["pass"]);
+});

@@ -30,10 +30,9 @@ export const externalEndpointsMissing: HeadRule<KubeadmSpec> = {
     }),
   },
   check({ head: { etcd, etcdServers } }, report) {
-    const count = etcd.external?.endpoints.count;
-    if (!count || count.state === "unknown" || etcdServers?.state !== "absent") return;
+    if (!etcd.external || etcdServers?.state !== "absent") return;
     const message = "External etcd has no endpoint, so the API server would not start.";
-    report.problem({ at: count.at, message, to: "none" });
+    report.problem({ at: etcd.external.endpoints.count.at, message, to: "none" });
   },
 };
 
