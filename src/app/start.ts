@@ -8,6 +8,7 @@ import { createClients, createIdentity } from "./clients.js";
 import { newController, type Services } from "./context.js";
 import { listen } from "./events.js";
 import { queueSweep, sweepRegularly } from "./jobs/sweep.js";
+import { Lulls } from "./lulls.js";
 import { createMetrics } from "./metrics.js";
 import { createProbot } from "./probot.js";
 import type { Backend } from "./queue/backend.js";
@@ -19,7 +20,7 @@ import { runJob } from "./worker.js";
 export interface RunningApp {
   readonly url: string;
   readonly webhookUrl: string;
-  /** Resolves once no job waits or runs. */
+  /** Resolves once no job waits or runs, or the App has stopped. */
   idle(): Promise<void>;
   /** Queues a sweep of every installation. */
   sweep(): Promise<void>;
@@ -38,14 +39,16 @@ export async function startApp(environment: Environment): Promise<RunningApp> {
   const { probot, log } = await createProbot(settings);
   const backend = await openBackend(settings, log);
   const [closing, interrupting, halting] = [newController(), newController(), newController()];
+  const lulls = new Lulls();
   const services: Services = {
-    ...servicesOf(settings, probot, backend),
+    ...servicesOf(settings, probot, backend, lulls),
     log,
     interrupted: interrupting.signal,
     halted: halting.signal,
   };
   listen(probot, backend.queue);
   const server = await createWebServer(probot, services, () => !closing.signal.aborted && backend.isReady());
+  server.on("connection", () => lulls.noteConnection());
 
   const interrupt = (): void => interrupting.abort(new Error("The App was shut down during the run"));
   const kill = async (): Promise<void> => {
@@ -73,7 +76,14 @@ export async function startApp(environment: Environment): Promise<RunningApp> {
     if (settings.WEBHOOK_PROXY_URL)
       await forward(settings.WEBHOOK_PROXY_URL, webhookUrl, log, closing.signal);
     log.info(`Listening on ${url}`);
-    return { url, webhookUrl, idle: () => idle(backend), sweep: () => queueSweep(services), stop, kill };
+    return {
+      url,
+      webhookUrl,
+      idle: () => idle(backend, halting.signal),
+      sweep: () => queueSweep(services),
+      stop,
+      kill,
+    };
   } catch (error) {
     await kill();
     throw error;
@@ -84,10 +94,11 @@ function servicesOf(
   settings: Settings,
   probot: Probot,
   backend: Backend,
+  lulls: Lulls,
 ): Omit<Services, "log" | "interrupted" | "halted"> {
   const { queue, store } = backend;
   const metrics = createMetrics(backend);
-  const clients = createClients(probot, settings, metrics);
+  const clients = createClients(probot, settings, metrics, lulls);
   const identity = createIdentity(settings.appId, clients);
   return { settings, metrics, queue, store, clients, identity, cache: createObjectCache() };
 }
@@ -118,8 +129,10 @@ async function forward(source: string, target: string, log: Logger, until: Abort
   smee.start().catch((err: unknown) => log.error({ err }, "WEBHOOK_PROXY_URL cannot be reached"));
 }
 
-async function idle({ queue }: Backend): Promise<void> {
-  for (let depth = await queue.depth(); depth.waiting + depth.running > 0; depth = await queue.depth()) {
+async function idle({ queue }: Backend, halted: AbortSignal): Promise<void> {
+  while (!halted.aborted) {
+    const { waiting, running } = await queue.depth();
+    if (waiting + running === 0) return;
     await sleep(IDLE_POLL_MS);
   }
 }
