@@ -8,13 +8,7 @@ import {
   startGitHub,
 } from "../../test/github-stand-in/index.js";
 import { kopsFleet, kopsRepository } from "../../test/support/kops-cluster.js";
-
-interface Row {
-  what: string;
-  target: string;
-  measured: string;
-  met: boolean;
-}
+import type { Row } from "./measure.js";
 
 const CLUSTERS = 500;
 const LATENCY_MS = 50;

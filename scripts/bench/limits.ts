@@ -45,11 +45,10 @@ const FILES: readonly [string, string, (volumeSize: number) => string][] = [
 ];
 
 /** Inputs at the stated limits must be judged, and those past them refused, under a 512 MB heap. */
-export function benchLimits(): Row[] {
-  return [
-    ...FILES.map(([what, rule, make]) => row(what, rule, { "a.yaml": make(20) }, { "a.yaml": make(10) })),
-    row("5,000 changed specs", JUDGED, ...fleetChange(5000)),
-  ];
+export function* benchLimits(): Generator<Row> {
+  for (const [what, rule, make] of FILES)
+    yield row(what, rule, { "a.yaml": make(20) }, { "a.yaml": make(10) });
+  yield row("5,000 changed specs", JUDGED, ...fleetChange(5000));
 }
 
 function row(what: string, rule: string, base: Record<string, string>, head: Record<string, string>): Row {

@@ -4,7 +4,7 @@ import { benchCommandLine } from "./command-line.js";
 import { benchLimits } from "./limits.js";
 import type { Row } from "./measure.js";
 
-const PARTS: Record<string, () => Row[] | Promise<Row[]>> = {
+const PARTS: Record<string, () => Iterable<Row> | Promise<Row[]>> = {
   cli: benchCommandLine,
   app: benchApp,
   limits: benchLimits,

@@ -11,16 +11,18 @@ export interface DocumentKind {
   /** Another object that may hold this document as text. */
   readonly carrier?: { readonly kind: string; readonly name: string; readonly keys: readonly string[] };
   /** The fields that rules depend on. A fragment that changes one is reported as not checked. */
-  matters(root: Cursor): readonly Cursor[];
+  matters(root: Cursor, isPatch?: boolean): readonly Cursor[];
   /** A patch or a snippet by its content alone. That counts only if it holds on every side that has it. */
   isFragment?(root: Cursor): boolean;
+  /** Whether a file is the installer's own output, which is no spec. */
+  isGenerated?(path: string, text: string): boolean;
 }
 
 /** What the configuration says about a document. */
 export interface DocumentSettings {
   /** This side's own; its place is in the configuration file. */
   readonly kopsVersion?: Known<string>;
-  /** From the base: versions or ranges to treat as supported besides the catalogue's. */
+  /** From the base: versions to treat as supported besides the catalogue's. */
   readonly extraEtcdVersions: readonly string[];
 }
 

@@ -86,8 +86,8 @@ export interface PlanEntry {
   /** The format's title: `kOps`. */
   readonly installer: string;
   readonly path: string;
-  /** With `none`, the spec changed and its etcd did not. */
-  readonly action: "create" | "update" | "remove" | "none";
+  /** With `none`, the spec changed and its etcd did not. With `unknown`, no change was seen, but not all was checked. */
+  readonly action: "create" | "update" | "remove" | "none" | "unknown";
   readonly before: readonly EtcdSummary[];
   readonly after: readonly EtcdSummary[];
   readonly changes: readonly PlanChange[];

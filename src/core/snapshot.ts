@@ -18,7 +18,7 @@ export interface Snapshot {
 }
 
 export function isSameEntry(one: FileEntry | undefined, other: FileEntry | undefined): boolean {
-  return one?.id === other?.id && one?.kind === other?.kind;
+  return one === other || (one?.kind === other?.kind && one?.id === other?.id);
 }
 
 /** The paths that were added, changed or removed. */

@@ -31,9 +31,14 @@ export function listOf(items: readonly string[], conjunction: "and" | "or" = "an
     : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1) ?? ""}`;
 }
 
+/** "5,000". The built-in way loads locale data, which takes a tenth of a small run. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** "1 member", "3 members". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** The valid name with the fewest edits from `written`, and whether it is close enough to be a slip. */

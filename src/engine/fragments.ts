@@ -51,7 +51,7 @@ function settingsOf(workspace: Workspace, side: SideName): Setting[] {
     const users = isPatch ? [...(revision.patches.get(path) ?? [])] : [path];
     return documentsIn(workspace, side, path).fragments.flatMap((document) =>
       users.flatMap((user) =>
-        mattering(document.definition, document.root, `${user}\0${objectKeyOf(document)}`),
+        mattering(document.definition, document.root, `${user}\0${objectKeyOf(document)}`, isPatch),
       ),
     );
   });
@@ -67,10 +67,17 @@ function settingsOf(workspace: Workspace, side: SideName): Setting[] {
   return [...ofFiles, ...ofKustomizations];
 }
 
-function mattering(definition: DocumentKind, root: Cursor, owner: string): Setting[] {
-  return definition
-    .matters(root)
-    .flatMap((at) => (at.node ? [{ at, key: `${owner}\0${at.field}\0${digestOf(at.node)}` }] : []));
+function mattering(definition: DocumentKind, root: Cursor, owner: string, isPatch = true): Setting[] {
+  return definition.matters(root, isPatch).flatMap((field) => {
+    const at = field.node ? field : deletionAbove(field);
+    return at?.node ? [{ at, key: `${owner}\0${at.field}\0${digestOf(at.node)}` }] : [];
+  });
+}
+
+/** In a patch, a null or a `$patch` directive takes away what lies below it. */
+function deletionAbove({ parent }: Cursor): Cursor | undefined {
+  if (!parent || parent.type === "null") return parent;
+  return parent.get("$patch").node ? parent.get("$patch") : deletionAbove(parent);
 }
 
 /** Patches that are no spec file of their own: those written inline, and lists of JSON Patch operations. */

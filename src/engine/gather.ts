@@ -88,7 +88,7 @@ export async function gather(
   if (!only && hasLostObject(workspace)) await loader.loadSpecs(unwatchedCandidates(workspace));
   let isGrowing = true;
   while (isGrowing) {
-    await loadPatches(workspace, loader);
+    if (!only) await loadPatches(workspace, loader);
     const related = relatedPaths(workspace, loader);
     const grew = await Promise.all([
       loader.loadSpecs(related.filter(isWatched)),

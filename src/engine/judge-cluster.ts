@@ -77,7 +77,8 @@ export function judgeCluster(workspace: Workspace, change: ClusterChange, now: D
   const files = new Set([...documentsOf(base), ...documentsOf(head)].map(({ path }) => path));
   results.fileSets.push(files);
   const unknowns = changedUnknowns(specs).filter(({ at }) => created || sideOf(at) === "head");
-  for (const gap of [...(change.gaps ?? []), ...outcome.gaps, ...unknowns]) {
+  const gaps = [...(change.gaps ?? []), ...outcome.gaps, ...unknowns];
+  for (const gap of gaps) {
     const boundTo = [gap.at.path, last.document.path].flatMap((path) => [
       path,
       ...workspace.head.sourcesOf(path),
@@ -95,7 +96,13 @@ export function judgeCluster(workspace: Workspace, change: ClusterChange, now: D
     );
   }
   const entry = possibleBases ? undefined : planEntryOf(format, specs, owner.cluster, last.document.path);
-  if (entry) results.plan.push(entry);
+  const isUncertain = gaps.length > 0 || [...files].some((path) => hasFaults(workspace, path));
+  if (entry)
+    results.plan.push(entry.action === "none" && isUncertain ? { ...entry, action: "unknown" } : entry);
+}
+
+function hasFaults({ base, head }: Workspace, path: string): boolean {
+  return base.file(path).faults.length + head.file(path).faults.length > 0;
 }
 
 function planEntryOf(

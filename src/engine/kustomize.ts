@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { cached } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
-import { fileNameOf, folderOf, foldersAbove, inFolder } from "../core/paths.js";
+import { folderOf, foldersAbove, inFolder } from "../core/paths.js";
 import { parseLiteral, wholeFile } from "../yaml/parse-file.js";
 import { attempt, ReadError } from "../yaml/read-error.js";
 import type { Loader } from "./loader.js";
@@ -20,7 +20,7 @@ export interface Patch {
 }
 
 export function isKustomization(path: string): boolean {
-  return NAMES.includes(fileNameOf(path));
+  return /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
 }
 
 export function objectsIn(path: string, text: string): Cursor[] {

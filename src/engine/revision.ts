@@ -11,7 +11,7 @@ import { mayHoldTags } from "../yaml/template/scan.js";
 import type { Values } from "../yaml/template/values.js";
 import { parseValuesFile } from "../yaml/values-file.js";
 import { chartFilesFor } from "./charts.js";
-import { plainlyIsSpec } from "./sniff.js";
+import { isGenerated, plainlyIsSpec } from "./sniff.js";
 import { readSpecFile, type SpecFile, type Variant } from "./spec-file.js";
 
 export interface RevisionSetup {
@@ -64,6 +64,8 @@ export class Revision {
       if (this.original && ![path, ...this.sourcesOf(path)].some((source) => this.texts.has(source)))
         return this.original.file(path);
       const text = this.contentOf(path) ?? "";
+      if (typeof text === "string" && isGenerated(path, text))
+        return { documents: [], strangers: [], faults: [] };
       if (typeof text === "string") return readSpecFile(path, text, this.variantsOf(path, text));
       return { documents: [], strangers: [], faults: [{ error: text, source: this.contentHash(path) }] };
     });

@@ -15,6 +15,10 @@ export function mayBeSpec(text: string): boolean {
   );
 }
 
+export function isGenerated(path: string, text: string): boolean {
+  return kinds.some((kind) => kind.isGenerated?.(path, text));
+}
+
 /** The same question as `plainlyIsSpec`, for a file too large to decode without cause. */
 export function oversizedIsSpec(bytes: Uint8Array): boolean {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

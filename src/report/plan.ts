@@ -6,7 +6,7 @@ import { someOf } from "./wording.js";
 
 /** Clusters to which a change does the same thing. */
 export interface PlanGroup {
-  readonly action: Exclude<PlanEntry["action"], "none">;
+  readonly action: Exclude<PlanEntry["action"], "none" | "unknown">;
   readonly installer: string;
   readonly clusters: readonly string[];
   /** The file of the first cluster. */
@@ -83,9 +83,18 @@ export function groupTitle({ clusters, installer, action, path }: PlanGroup): { 
   return { who, what: `(${installer}${verb})${names}` };
 }
 
+/** The clusters in which no change was seen, in a sentence or two. */
 export function unchangedText(plan: readonly PlanEntry[]): string | undefined {
-  const names = plan.filter((entry) => entry.action === "none").map((entry) => code(entry.cluster));
-  if (names.length === 0) return undefined;
-  const noun = names.length < plan.length ? "other cluster" : "cluster";
-  return `etcd is unchanged in ${names.length <= 3 ? listOf(names) : counted(names.length, noun)}.`;
+  const sentence = (action: PlanEntry["action"], lead: string): string[] => {
+    const names = plan.filter((entry) => entry.action === action).map((entry) => code(entry.cluster));
+    const noun = names.length < plan.length ? "other cluster" : "cluster";
+    return names.length === 0
+      ? []
+      : [`${lead} ${names.length <= 3 ? listOf(names) : counted(names.length, noun)}.`];
+  };
+  const sentences = [
+    ...sentence("unknown", "It is not known whether etcd changes in"),
+    ...sentence("none", "etcd is unchanged in"),
+  ];
+  return sentences.join(" ") || undefined;
 }

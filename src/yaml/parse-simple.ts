@@ -1,5 +1,5 @@
 import type { Entry, Mapping, Node, Scalar, Sequence } from "../core/node.js";
-import { type Budget, type DocumentText, indentOf } from "./document-text.js";
+import { Budget, type DocumentText, indentOf } from "./document-text.js";
 import { END, type End, LineReader, NOT_SIMPLE } from "./line-reader.js";
 import { withInherited } from "./merge-keys.js";
 import { flowValue } from "./parse-flow.js";
@@ -9,6 +9,7 @@ import { attempt, ReadError } from "./read-error.js";
 const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
+const SHORTEST_DEFERRED = 4;
 const GIVE_UP = new Error("not in parts");
 
 /**
@@ -29,6 +30,24 @@ export function parseSimple(text: DocumentText, budget: Budget): Node | undefine
 
 function holdsOneWrittenKey({ entries: [first, second], line, column }: Mapping): boolean {
   return first?.line === line && first.column === column && first.key !== "" && !second;
+}
+
+class DeferredEntry implements Entry {
+  readonly key: string;
+  readonly line: number;
+  readonly column: number;
+  private built: Node | undefined;
+
+  constructor(
+    { key, line, column }: Entry,
+    private readonly text: DocumentText,
+  ) {
+    [this.key, this.line, this.column] = [key, line, column];
+  }
+
+  get value(): Node {
+    return (this.built ??= new BlockParser(new LineReader(this.text, new Budget())).valueAt(this));
+  }
 }
 
 class BlockParser {
@@ -72,7 +91,7 @@ class BlockParser {
     do {
       const isMergeKey = reader.current.startsWith("<<: ", indent);
       const part = this.part(indent, "entry");
-      if ("key" in part) own.push(part);
+      if ("key" in part) own.push(this.kept(part));
       else if (part.kind !== "mapping") throw GIVE_UP;
       else if (isMergeKey) merged.push(part);
       else if (holdsOneWrittenKey(part)) own.push(...part.entries);
@@ -80,6 +99,24 @@ class BlockParser {
       end = "key" in part ? part.value : part;
     } while (reader.nextContent() === indent);
     return reader.mapping(withInherited(own, merged), false, start, end);
+  }
+
+  /** Most of a spec is in sections such as `spec.fileAssets`, which no rule reads. Those are not held in memory. */
+  private kept(entry: Entry): Entry {
+    const { text, depth } = this.reader;
+    const isSection = depth === 2 && entry.value.endLine - entry.line > SHORTEST_DEFERRED;
+    return isSection && this.lastHandedOver < entry.line - text.firstLine
+      ? new DeferredEntry(entry, text)
+      : entry;
+  }
+
+  /** Reads again the value of an entry that was found sound. */
+  valueAt({ line, column }: Entry): Node {
+    const { reader } = this;
+    [reader.row, reader.column] = [line - reader.text.firstLine, column - 1];
+    this.screened = Infinity;
+    this.key();
+    return this.value(column - 1, "entry");
   }
 
   private sequence(): Sequence {

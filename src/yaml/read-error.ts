@@ -1,3 +1,4 @@
+import { grouped } from "../core/text.js";
 import { LIMITS } from "./limits.js";
 
 /** Why a file cannot be read. With `template`, the file may be sound and merely beyond this reader. */
@@ -21,11 +22,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
 };
 
 export function overLimit(limit: keyof typeof LIMITS, line: number): ReadError {
-  return new ReadError(
-    "limit",
-    line,
-    `it is over the limit of ${LIMITS[limit].toLocaleString("en-US")} ${UNITS[limit]}`,
-  );
+  return new ReadError("limit", line, `it is over the limit of ${grouped(LIMITS[limit])} ${UNITS[limit]}`);
 }
 
 /** Runs a reader, and gives its ReadError as a value. */

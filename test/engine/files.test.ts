@@ -49,6 +49,10 @@ describe("a spec is found by its content", () => {
       "kind: Thing\nref:\n  apiVersion: kops.k8s.io/v1alpha2\n  kind: Cluster\nbroken: [\n",
     ],
     ["a huge lockfile", `{"kind": "${"x".repeat(LIMITS.bytes)}"}`],
+    [
+      "kOps' printout of a completed spec",
+      `\n//\n//   WARNING: Do not use a '--full' cluster specification\n//\n\n${kops()}`,
+    ],
     ["a deep file", "[".repeat(100_000)],
   ])("%s draws nothing", async (_, text) => {
     expect(await judge({}, { "other.yaml": text })).toMatchObject({

@@ -20,6 +20,11 @@ describe("placeholders", () => {
     );
   });
 
+  test("the plan does not call etcd unchanged beside one that changed", async () => {
+    const { plan } = await judge({ "a.tpl": druid("${A}") }, { "a.tpl": druid("${B}") });
+    expect(plan).toMatchObject([{ action: "unknown" }]);
+  });
+
   test("one that no rule needs may change", async () => {
     const spec = (name) => ({ "a.tpl": kops({ etcd: [`cpuRequest: \${${name}}`] }) });
     expect((await judge(spec("A"), spec("B"))).verdict).toBe("pass");
@@ -204,6 +209,28 @@ describe("kustomize patches", () => {
     ],
   ])("a change to %s", async (_, files, verdict) => {
     expect((await judge(files(3), files(1))).verdict).toBe(verdict);
+  });
+
+  test.each([
+    ["a null", "spec: null"],
+    ["a directive", "$patch: delete"],
+  ])("%s above a field that matters takes it away", async (_, text) => {
+    const report = await change(
+      { "kustomization.yaml": "patches: [{ path: p.yaml }]" },
+      {},
+      { "p.yaml": patch(text) },
+    );
+    expect(report).toMatchObject({ verdict: "incomplete", unchecked: [{ line: 5 }] });
+  });
+
+  test("a kOps patch that only moves the state store is not passed", async () => {
+    const moved = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec: { configBase: s3://other }";
+    const report = await change(
+      { "kustomization.yaml": "patches: [{ path: p.yaml }]" },
+      {},
+      { "p.yaml": moved },
+    );
+    expect(report.unchecked).toMatchObject([{ field: "spec.configBase" }]);
   });
 
   test("dropping a patch from the list is a change to what it set", async () => {

@@ -54,6 +54,9 @@ const shared = fc
   .tuple(collection, collection)
   .map(([one, other]) => ({ a: one, b: { c: one, d: [other, one, other] } }));
 const sound = fc.oneof(
+  fc
+    .tuple(fc.array(collection, { minLength: 4, maxLength: 6 }), layout)
+    .map(([section, options]) => stringify({ spec: { section, next: 1 } }, options)),
   fc.tuple(shared, layout).map(([value, options]) => stringify(value, options)),
   fc.tuple(shared, layout).map(([value, options]) => stringify(value, options).replace("c: *", "<<: *")),
   fc.tuple(collection, layout).map(([value, options]) => stringify(value, options)),
@@ -86,12 +89,22 @@ const mangled = fc.tuple(sound, fc.array(slip, { minLength: 1, maxLength: 3 })).
   }, text),
 );
 
+/** The tree with each deferred entry read. */
+function built(node) {
+  if (node.kind === "sequence") return { ...node, items: node.items.map(built) };
+  if (node.kind !== "mapping") return node;
+  return {
+    ...node,
+    entries: node.entries.map(({ key, line, column, value }) => ({ key, line, column, value: built(value) })),
+  };
+}
+
 /** Whether the fast path took the text. If it did, the general parser must give the same tree and count. */
 function agrees(text) {
   const [fast, general] = [new Budget(), new Budget()];
   const tree = parseSimple(wholeFile("f.yaml", text), fast);
   if (!tree) return false;
-  expect(tree).toEqual(parseGeneral(wholeFile("f.yaml", text), general));
+  expect(built(tree)).toEqual(parseGeneral(wholeFile("f.yaml", text), general));
   expect(fast.spent).toBe(general.spent);
   return true;
 }

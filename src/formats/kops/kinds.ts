@@ -15,14 +15,23 @@ function isFragment(root: Cursor): boolean {
   );
 }
 
+/** The completed spec: kOps writes it to its state store and for Terraform, and prints it under a banner. */
+function isGenerated(path: string, text: string): boolean {
+  return (
+    /cluster-completed\.[^/]*$/.test(path) ||
+    /^\s*\/\/\n\/\/ +WARNING: Do not use a '--full'/.test(text.slice(0, 200))
+  );
+}
+
 export const CILIUM_ETCD = ["networking", "cilium", "etcdManaged"];
 
 export const clusterKind: DocumentKind = {
   groups: GROUPS,
   kind: "Cluster",
   isFragment,
-  matters(root) {
-    if (isFragment(root)) return under(root, [["kubernetesVersion"]]);
+  isGenerated,
+  matters(root, isPatch) {
+    if (!isPatch && isFragment(root)) return under(root, [["kubernetesVersion"]]);
     const versioned = [V1ALPHA2, V1ALPHA3].flatMap(({ configBase, subnets }) => [configBase, subnets]);
     return under(root, [["kubernetesVersion"], ["etcdClusters"], CILIUM_ETCD, ...versioned]);
   },
@@ -37,8 +46,3 @@ export const groupKind: DocumentKind = {
     return under(root, [["role"], ["minSize"], ["maxSize"], ["subnets"], ["zones"]]);
   },
 };
-
-/** The completed spec, which kOps writes to its state store and among its Terraform data files. */
-export function isGeneratedPath(path: string): boolean {
-  return /cluster-completed\.[^/]*$/.test(path);
-}

@@ -3,7 +3,6 @@ import type { Cursor } from "../../core/cursor.js";
 import type { Document } from "../../core/document.js";
 import { folderOf, foldersAbove } from "../../core/paths.js";
 import { labelOf } from "./fields.js";
-import { isGeneratedPath } from "./kinds.js";
 
 export interface Ownership {
   /** Each cluster, with its instance groups. */
@@ -26,11 +25,10 @@ export function clusterLabelOf({ root }: Document): Cursor {
 }
 
 export function assignGroups(documents: readonly Document[]): Ownership {
-  const written = documents.filter(({ path }) => !isGeneratedPath(path));
   const clusters = new Map<Document, Document[]>(
-    written.filter(({ kind }) => kind === "Cluster").map((cluster) => [cluster, []]),
+    documents.filter(({ kind }) => kind === "Cluster").map((cluster) => [cluster, []]),
   );
-  const groups = written.filter(({ kind }) => kind === "InstanceGroup");
+  const groups = documents.filter(({ kind }) => kind === "InstanceGroup");
   const index = indexOf(groups.length > 0 ? clusters.keys() : []);
   const strays: Document[] = [];
   for (const group of groups) {

@@ -20,6 +20,7 @@ export function definitionsOf({ lines, tags }: Masked): Map<string, Tag[]> {
       add(nameAround(region) ?? /^\{\{-? *define "([^"]*)"/.exec(tag.text)?.[1], tag);
   }
   for (const { text, region } of lines) {
+    if (!region) continue;
     const literal = text.replace(/[\ue000\ue001]/g, "").trimEnd();
     if (literal !== "")
       add(nameAround(region), {

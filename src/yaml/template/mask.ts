@@ -41,6 +41,9 @@ export function mask(text: DocumentText, scanned: readonly ScannedLine[]): Maske
 
   const lines = scanned.map(({ parts, inBlockText }, row): MaskedLine => {
     const line = text.firstLine + row;
+    const [only] = parts;
+    if (parts.length === 1 && typeof only === "string")
+      return { text: literal(only), masks: NO_MASKS, region, reshaped: false };
     const kept: (string | Tag)[] = [];
     let [lineRegion, reshaped] = [region, false];
     for (const part of collapseInlineRegions(parts)) {
@@ -62,6 +65,10 @@ export function mask(text: DocumentText, scanned: readonly ScannedLine[]): Maske
   return { lines: spliceParents(lines, scanned, text.firstLine), tags };
 }
 
+const NO_MASKS: MaskedLine["masks"] = [];
+
+/** A file's own use of the masking characters must not pass for a tag. */
+const literal = (text: string): string => text.replace(/[\ue000\ue001]/g, "\ufffd");
 const depthOf = (region: Region | undefined): number => region?.depth ?? 0;
 const isBlank = (part: string | Tag): boolean => typeof part === "string" && part.trim() === "";
 
@@ -131,10 +138,7 @@ function maskLine(
   const masks: MaskedLine["masks"][number][] = [];
   for (const part of parts) {
     if (typeof part !== "string") masks.push({ column: text.length + 1, tag: part });
-    text +=
-      typeof part === "string"
-        ? part.replace(/[\ue000\ue001]/g, "\ufffd")
-        : "\ue000".padEnd(part.text.length, "\ue001");
+    text += typeof part === "string" ? literal(part) : "\ue000".padEnd(part.text.length, "\ue001");
   }
   return { text, masks, ...state };
 }

@@ -41,7 +41,10 @@ export function scanLines({ lines, firstLine }: DocumentText): ScannedLine[] {
     const row = scanned.length;
     const line = lines[row] ?? "";
     const inBlockText = blockParent !== undefined && (indentOf(line) > blockParent || line.trim() === "");
-    const { parts, lastRow, yaml } = scanLine(lines, row, inBlockText);
+    const isPlain = !mayHoldTags(line) && !line.includes("#");
+    const { parts, lastRow, yaml } = isPlain
+      ? { parts: [line], lastRow: row, yaml: line }
+      : scanLine(lines, row, inBlockText);
     scanned.push({ parts, inBlockText });
     while (scanned.length <= lastRow) scanned.push({ parts: [], inBlockText });
     // A line of tags alone may stand at any indent without ending a block of text.

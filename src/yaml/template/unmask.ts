@@ -15,6 +15,11 @@ export interface TemplateContext {
   readonly splices: ReadonlyMap<Node, readonly Splice[]>;
 }
 
+interface Guarded {
+  readonly entry: Entry;
+  readonly guard: Region | undefined;
+}
+
 /** Something that may add to a collection. */
 type Opening = Pick<Placeholder, "line" | "text" | "token">;
 
@@ -27,11 +32,11 @@ export function unmask(node: Node, region: Region | undefined, context: Template
 
 function unmaskMapping(node: Mapping, region: Region | undefined, context: TemplateContext): Mapping {
   const openings = splicedInto(node, context);
-  const written: (Entry & { guard?: Region })[] = [];
+  const written: Guarded[] = [];
   for (const entry of node.entries) {
     const guard = guardAt(entry.line, region, context);
     const value = unmask(entry.value, guard ?? region, context);
-    if (!entry.key.includes("\ue000")) written.push({ ...entry, value, guard });
+    if (!entry.key.includes("\ue000")) written.push({ entry: withValue(entry, value), guard });
     else {
       const keySpan = {
         line: entry.line,
@@ -47,22 +52,30 @@ function unmaskMapping(node: Mapping, region: Region | undefined, context: Templ
       });
     }
   }
-  const entries = [...groupBy(written, ({ key }) => key).values()].flatMap((same): Entry[] => {
-    const guard = same.find((entry) => entry.guard)?.guard;
-    if (!guard) return same;
-    const branches = same.map((entry) => ({
-      guard: context.tokens.ofRegion(entry.guard),
-      node: entry.value,
-    }));
-    const [{ key, line, column, value }] = same;
-    const span = value.path === node.path ? spanOf(value) : lineSpan(node.path, line);
-    return [{ key, line, column, value: { kind: "conditional", text: guard.tag.text, branches, ...span } }];
-  });
-  return {
-    ...node,
-    entries: entries.sort((first, second) => first.line - second.line),
-    open: placeholderFor(node.path, openings),
-  };
+  const entries = written.some(({ guard }) => guard)
+    ? [...groupBy(written, ({ entry }) => entry.key).values()].flatMap((same) =>
+        alternatives(same, node.path, context.tokens),
+      )
+    : written.map(({ entry }) => entry);
+  const open = placeholderFor(node.path, openings);
+  if (!open && entries.every((entry, index) => entry === node.entries[index])) return node;
+  const { flow, path, line, column, endLine, endColumn } = node;
+  entries.sort((first, second) => first.line - second.line);
+  return { kind: "mapping", entries, flow, path, line, column, endLine, endColumn, open };
+}
+
+function withValue(entry: Entry, value: Node): Entry {
+  return value === entry.value ? entry : { key: entry.key, line: entry.line, column: entry.column, value };
+}
+
+/** The entries of one key are a single conditional one, if any of them may be left out. */
+function alternatives(same: readonly [Guarded, ...Guarded[]], path: string, tokens: Tokens): Entry[] {
+  const guard = same.find((each) => each.guard)?.guard;
+  if (!guard) return same.map(({ entry }) => entry);
+  const branches = same.map((each) => ({ guard: tokens.ofRegion(each.guard), node: each.entry.value }));
+  const [{ entry }] = same;
+  const span = entry.value.path === path ? spanOf(entry.value) : lineSpan(path, entry.line);
+  return [withValue(entry, { kind: "conditional", text: guard.tag.text, branches, ...span })];
 }
 
 function unmaskSequence(node: Sequence, region: Region | undefined, context: TemplateContext): Sequence {
@@ -81,7 +94,8 @@ function unmaskSequence(node: Sequence, region: Region | undefined, context: Tem
     });
     return [];
   });
-  return { ...node, items, open: placeholderFor(node.path, openings) };
+  const open = placeholderFor(node.path, openings);
+  return !open && items.every((item, index) => item === node.items[index]) ? node : { ...node, items, open };
 }
 
 function unmaskScalar(node: Scalar, region: Region | undefined, context: TemplateContext): Node {
