@@ -61,6 +61,13 @@ function command(pull: PullRequest, random: Random): void {
   pull.comment(random.pick(["alice", "bob", READER]), `/etcd-validate${words}`);
 }
 
+/** Copies the commands that the check offers, as someone who is blocked would. */
+function overrideAll(pull: PullRequest): void {
+  for (const offer of pull.check?.text?.match(/\/etcd-validate override \S+/g) ?? []) {
+    pull.comment("bob", `${offer} It is prepared for`);
+  }
+}
+
 function pushToBase({ repository, baseRef }: PullRequest, random: Random): void {
   repository.push(baseRef, changesTo(repository, repository.tip(baseRef), random));
 }
@@ -77,7 +84,8 @@ const ACTIONS: Readonly<Record<string, readonly [number, Action]>> = {
   "go back to an earlier head of": [1, (pull, random) => pull.pushCommit(random.pick(pull.heads))],
   retarget: [2, (pull) => pull.retarget(BRANCHES.find((branch) => branch !== pull.baseRef) ?? "")],
   "push to the base of": [3, pushToBase],
-  "command on": [6, command],
+  "command on": [4, command],
+  "override what blocks": [5, overrideAll],
   "re-run": [1, (pull) => pull.repository.rerunSuite(pull.headSha)],
   "open another beside": [2, (pull, random) => open(pull.repository, random)],
   "share the head of": [1, (pull, random) => open(pull.repository, random, pull.headSha)],

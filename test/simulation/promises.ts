@@ -4,8 +4,15 @@ import { readReply } from "../../src/github/publish/comments.js";
 import { keyOf, readEntries } from "../../src/github/publish/entries.js";
 import type { OverrideRecord } from "../../src/github/publish/override-records.js";
 import type { CheckRun, PullRequest, Repository } from "../github-stand-in/index.js";
+import type { Delivery } from "../github-stand-in/webhooks.js";
 import { Oracle } from "./oracle.js";
 import { BRANCHES, READER } from "./people.js";
+
+/** What the App had in hand when it crashed. */
+export interface Crash {
+  readonly openRuns: readonly CheckRun[];
+  readonly lostDeliveries: readonly Delivery[];
+}
 
 const WORST_FIRST = ["failure", "neutral", "success"];
 
@@ -15,14 +22,17 @@ const conclusionOf = ({ blocking, verdict }: Report): string =>
 const repeated = <T>(items: readonly T[]): T[] => items.filter((item, index) => items.indexOf(item) < index);
 
 /** Every way in which a repository at rest falls short of the App's promises. */
-export async function brokenPromises(repository: Repository): Promise<string[]> {
+export async function brokenPromises(repository: Repository, crash: Crash): Promise<string[]> {
   const oracle = new Oracle(repository);
   const open = repository.pullRequests.filter(({ state }) => state === "open");
   const broken = await Promise.all([
     ...open.map((pull) => wrongVerdict(pull, open, oracle)),
     ...open.map((pull) => wrongComments(pull, oracle)),
     ...repository.pullRequests.map(wrongReplies),
-    ...repository.checkRuns.map((run) => wrongRun(run, repository, oracle)),
+    ...repository.checkRuns.map((run) => wrongPass(run, repository, oracle)),
+    repository.checkRuns
+      .filter((run) => run.status !== "completed" && !isUntraceable(run, repository, crash))
+      .map(({ headSha }) => `the run on ${headSha.slice(0, 7)} was left open`),
   ]);
   return broken.flat().map((problem) => `${repository.fullName}: ${problem}`);
 }
@@ -92,10 +102,21 @@ function wrongReplies(pull: PullRequest): string[] {
   ];
 }
 
-/** No run is left open, and none ever let through what no state of the target branches would have. */
-async function wrongRun(run: CheckRun, repository: Repository, oracle: Oracle): Promise<string[]> {
-  const name = `the run on ${run.headSha.slice(0, 7)}`;
-  if (run.status !== "completed") return [`${name} was left open`];
+/**
+ * A run that a crash left open, on a commit that no open pull request has as its head and that no later webhook
+ * names. GitHub lists runs only by commit, so nothing can lead the App to it. It blocks no merge.
+ */
+function isUntraceable(run: CheckRun, { pullRequests, world }: Repository, crash: Crash): boolean {
+  const isHead = pullRequests.some(({ state, headSha }) => state === "open" && headSha === run.headSha);
+  const wasNamed = world.webhooks.deliveries
+    .filter((each) => each.event === "pull_request" && each.answers.length > 0)
+    .filter((each) => !crash.lostDeliveries.includes(each))
+    .some(({ payload }) => JSON.stringify(payload).includes(run.headSha));
+  return crash.openRuns.includes(run) && !isHead && !wasNamed;
+}
+
+/** No run ever let through what no state of the target branches would have. */
+async function wrongPass(run: CheckRun, repository: Repository, oracle: Oracle): Promise<string[]> {
   if (run.conclusion !== "success" && run.conclusion !== "neutral") return [];
   const pulls = repository.pullRequests.filter(({ heads }) => heads.includes(run.headSha));
   const commands = pulls.flatMap(({ comments }) => comments).filter(({ author }) => author !== READER);
@@ -107,5 +128,5 @@ async function wrongRun(run: CheckRun, repository: Repository, oracle: Oracle): 
     if (policy.unchecked === "fail" && unchecked.length > 0) blockers.push("unchecked");
     if (blockers.every(wasAskedFor)) return [];
   }
-  return [`${name} was green on a change that fails against every base`];
+  return [`the run on ${run.headSha.slice(0, 7)} was green on a change that fails against every base`];
 }

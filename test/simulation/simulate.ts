@@ -2,7 +2,7 @@ import { type RunningApp, startApp } from "../../src/app/start.js";
 import { type GitHub, startGitHub } from "../github-stand-in/index.js";
 import { until } from "../github-stand-in/until.js";
 import { act, createRepository } from "./people.js";
-import { brokenPromises } from "./promises.js";
+import { brokenPromises, type Crash } from "./promises.js";
 import { Random } from "./random.js";
 import { deliver, makeTrouble } from "./trouble.js";
 
@@ -47,6 +47,7 @@ export async function simulate(seed: number): Promise<Outcome> {
   let app = await start(github);
   try {
     const crashAt = 5 + random.below(STEPS - 5);
+    let crash: Crash = { openRuns: [], lostDeliveries: [] };
     github.webhooks.hold();
     for (let step = 0; step < STEPS; step++) {
       const repository = random.pick(repositories);
@@ -55,8 +56,13 @@ export async function simulate(seed: number): Promise<Outcome> {
       await letWork(github, random.pick([0, 3, 6, 10, 15, 60]));
       if (step !== crashAt) continue;
       history.push("crash and restart");
+      await github.webhooks.settled();
       await app.kill();
       app = await start(github);
+      crash = {
+        openRuns: repositories.flatMap(({ checkRuns }) => checkRuns).filter((run) => !run.conclusion),
+        lostDeliveries: github.webhooks.deliveries.filter(({ answers }) => answers.length > 0),
+      };
       await app.sweep();
     }
 
@@ -68,7 +74,7 @@ export async function simulate(seed: number): Promise<Outcome> {
     const open = repositories
       .flatMap(({ pullRequests }) => pullRequests)
       .filter(({ state }) => state === "open");
-    const broken = (await Promise.all(repositories.map(brokenPromises))).flat();
+    const broken = (await Promise.all(repositories.map((each) => brokenPromises(each, crash)))).flat();
     return { broken, history, conclusions: open.map(({ check }) => check?.conclusion) };
   } finally {
     await app.kill();
