@@ -4,7 +4,7 @@ import { z } from "zod";
 import { createApi, type GitHubApi } from "../github/api.js";
 import type { Authored, Identity } from "../github/publish/target.js";
 import type { Quota } from "../github/rate-limit.js";
-import type { Lulls } from "./lulls.js";
+import type { Intake } from "./intake.js";
 import type { Metrics } from "./metrics.js";
 import type { Settings } from "./settings.js";
 
@@ -18,14 +18,14 @@ export interface Clients {
   quotaOf(installation: number): Quota | undefined;
 }
 
-export function createClients(probot: Probot, settings: Settings, metrics: Metrics, lulls: Lulls): Clients {
+export function createClients(probot: Probot, settings: Settings, metrics: Metrics, intake: Intake): Clients {
   const quotas = new LRUCache<number, Quota>({ max: MOST_CLIENTS });
   const connect = async (id: number | undefined): Promise<GitHubApi> => {
     const octokit = await probot.auth(id);
-    octokit.hook.before("request", () => lulls.next());
     return createApi(octokit, {
       timeoutMs: settings.REQUEST_TIMEOUT_MS,
       backoffMs: settings.RETRY_BASE_MS,
+      giveWay: intake.giveWay,
       refreshToken: id
         ? () => octokit.auth({ type: "installation", installationId: id, refresh: true })
         : undefined,

@@ -1,10 +1,11 @@
 import type { Probot } from "probot";
+import { readReply } from "../github/publish/comments.js";
 import { readStamp } from "../github/publish/stamp.js";
 import { parseCommand } from "./commands/syntax.js";
 import { QUEUE_BRANCHES, queueEntryOf } from "./jobs/merge-queue.js";
 import { groupIn } from "./jobs/subjects.js";
 import type { JobQueue } from "./queue/backend.js";
-import { type CommandJob, type CommitJob, newEnvelope, type PushJob } from "./queue/job.js";
+import { type CommandJob, type CommitJob, newEnvelope, type PushJob, type RecordJob } from "./queue/job.js";
 
 interface Delivery {
   readonly id: string;
@@ -21,11 +22,14 @@ interface Delivery {
 type Wish =
   | Pick<CommitJob, "kind" | "sha" | "pull" | "group" | "ask">
   | Pick<CommandJob, "kind" | "pull" | "comment" | "command">
+  | Pick<RecordJob, "kind" | "pull">
   | Pick<PushJob, "kind" | "branch" | "before" | "after">;
+
+type Wake = (delivery: Delivery, wish: Wish) => Promise<void>;
 
 /** Turns each event into a job. Nothing here calls GitHub, so every delivery is answered at once. */
 export function listen(probot: Probot, queue: JobQueue): void {
-  const wake = async ({ id, payload: { installation, repository } }: Delivery, wish: Wish): Promise<void> => {
+  const wake: Wake = async ({ id, payload: { installation, repository } }, wish) => {
     const owner = repository?.owner?.login ?? repository?.owner?.name;
     if (!installation || !repository || !owner) return;
     const place = {
@@ -34,7 +38,14 @@ export function listen(probot: Probot, queue: JobQueue): void {
     };
     await queue.add({ ...newEnvelope(id), ...place, ...wish });
   };
+  onPullRequests(probot, wake);
+  onChecks(probot, wake);
+  onComments(probot, wake);
+  onPushes(probot, wake);
+  onInstallations(probot, queue);
+}
 
+function onPullRequests(probot: Probot, wake: Wake): void {
   probot.on(
     [
       "pull_request.opened",
@@ -60,7 +71,9 @@ export function listen(probot: Probot, queue: JobQueue): void {
       await wake(event, { kind: "commit", sha: head.sha, pull, ask });
     },
   );
+}
 
+function onChecks(probot: Probot, wake: Wake): void {
   probot.on("check_run.rerequested", (event) => {
     const { head_sha: sha, external_id: externalId } = event.payload.check_run;
     return wake(event, { kind: "commit", sha, group: groupIn(readStamp(externalId)), ask: event.id });
@@ -83,7 +96,9 @@ export function listen(probot: Probot, queue: JobQueue): void {
   probot.on("merge_group.destroyed", (event) =>
     wake(event, { kind: "commit", sha: event.payload.merge_group.head_sha }),
   );
+}
 
+function onComments(probot: Probot, wake: Wake): void {
   probot.on("issue_comment.created", async (event) => {
     const { issue, comment } = event.payload;
     const command = parseCommand(comment.body);
@@ -97,6 +112,17 @@ export function listen(probot: Probot, queue: JobQueue): void {
     });
   });
 
+  // An override must not outlast its record.
+  probot.on(["issue_comment.edited", "issue_comment.deleted"], async (event) => {
+    const { payload } = event;
+    const before = payload.action === "edited" ? bodyBefore(payload) : undefined;
+    const wasRecord = readReply(before ?? payload.comment.body)?.seal !== undefined;
+    if (!wasRecord || !payload.issue.pull_request || payload.comment.user?.type !== "Bot") return;
+    await wake(event, { kind: "record", pull: payload.issue.number });
+  });
+}
+
+function onPushes(probot: Probot, wake: Wake): void {
   probot.on("push", async (event) => {
     const { ref, before, after, created, deleted } = event.payload;
     const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
@@ -104,8 +130,10 @@ export function listen(probot: Probot, queue: JobQueue): void {
     if (!branch || created || deleted || branch.startsWith(QUEUE_BRANCHES)) return;
     await wake(event, { kind: "push", branch, before, after });
   });
+}
 
-  // Pull requests that are already open send no event of their own.
+/** Pull requests that are already open send no event of their own. */
+function onInstallations(probot: Probot, queue: JobQueue): void {
   probot.on(
     [
       "installation.created",
@@ -120,4 +148,12 @@ export function listen(probot: Probot, queue: JobQueue): void {
 
 function isRetarget({ changes }: { readonly changes?: { readonly base?: unknown } }): boolean {
   return changes?.base !== undefined;
+}
+
+function bodyBefore({
+  changes,
+}: {
+  readonly changes?: { readonly body?: { readonly from: string } };
+}): string | undefined {
+  return changes?.body?.from;
 }

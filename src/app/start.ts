@@ -8,7 +8,7 @@ import { createClients, createIdentity } from "./clients.js";
 import { newController, type Services } from "./context.js";
 import { listen } from "./events.js";
 import { queueSweep, sweepRegularly } from "./jobs/sweep.js";
-import { Lulls } from "./lulls.js";
+import { Intake } from "./intake.js";
 import { createMetrics } from "./metrics.js";
 import { createProbot } from "./probot.js";
 import type { Backend } from "./queue/backend.js";
@@ -39,16 +39,16 @@ export async function startApp(environment: Environment): Promise<RunningApp> {
   const { probot, log } = await createProbot(settings);
   const backend = await openBackend(settings, log);
   const [closing, interrupting, halting] = [newController(), newController(), newController()];
-  const lulls = new Lulls();
+  const intake = new Intake();
   const services: Services = {
-    ...servicesOf(settings, probot, backend, lulls),
+    ...servicesOf(settings, probot, backend, intake),
     log,
     interrupted: interrupting.signal,
     halted: halting.signal,
   };
   listen(probot, backend.queue);
   const server = await createWebServer(probot, services, () => !closing.signal.aborted && backend.isReady());
-  server.on("connection", () => lulls.noteConnection());
+  server.on("connection", intake.noteConnection);
 
   const interrupt = (): void => interrupting.abort(new Error("The App was shut down during the run"));
   const kill = async (): Promise<void> => {
@@ -94,11 +94,11 @@ function servicesOf(
   settings: Settings,
   probot: Probot,
   backend: Backend,
-  lulls: Lulls,
+  intake: Intake,
 ): Omit<Services, "log" | "interrupted" | "halted"> {
   const { queue, store } = backend;
   const metrics = createMetrics(backend);
-  const clients = createClients(probot, settings, metrics, lulls);
+  const clients = createClients(probot, settings, metrics, intake);
   const identity = createIdentity(settings.appId, clients);
   return { settings, metrics, queue, store, clients, identity, cache: createObjectCache() };
 }

@@ -3,6 +3,7 @@ import { runCommand } from "./commands/run-command.js";
 import { contextOf, retryLater, type Services } from "./context.js";
 import { checkCommit } from "./jobs/check-commit.js";
 import { followPush } from "./jobs/follow-push.js";
+import { followRecord } from "./jobs/follow-record.js";
 import { sweep } from "./jobs/sweep.js";
 import type { Job } from "./queue/job.js";
 
@@ -30,6 +31,7 @@ async function attempt(services: Services, job: Job): Promise<Outcome> {
   const api = (await services.clients.apiOf(job.installation)).withSignal(services.halted);
   if (job.kind === "sweep") await sweep(services, api, job);
   else if (job.kind === "commit") await checkCommit(contextOf(services, api, job), job);
+  else if (job.kind === "record") await followRecord(contextOf(services, api, job), job);
   else if (job.kind === "push") await followPush(contextOf(services, api, job), job);
   else await runCommand(contextOf(services, api, job), job);
   return "done";
@@ -65,5 +67,5 @@ function logFieldsOf(job: Job): object {
   if (job.kind === "sweep") return fields;
   const repository = `${job.repository.owner}/${job.repository.repo}`;
   if (job.kind === "commit") return { ...fields, repository, pull: job.pull?.number, sha: job.sha };
-  return { ...fields, repository, pull: job.kind === "command" ? job.pull : undefined };
+  return { ...fields, repository, pull: job.kind === "push" ? undefined : job.pull };
 }

@@ -165,7 +165,15 @@ describe("a record counts for nothing", () => {
   scenario("once its words are edited", async (gate) => {
     const { pull, record } = await overridden(gate);
     pull.editComment(record, "alice", record.body.replace("`alice`", "`bob`"));
-    await expectBlocked(gate, pull);
+    await gate.settle();
+    expect(pull.check.conclusion).toBe("failure");
+  });
+
+  scenario("once it is deleted", async (gate) => {
+    const { pull, record } = await overridden(gate);
+    pull.deleteComment(record, "alice");
+    await gate.settle();
+    expect(pull.check.conclusion).toBe("failure");
   });
 
   scenario("once it has been edited, even back to what it was", async (gate) => {

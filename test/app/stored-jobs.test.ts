@@ -9,6 +9,7 @@ test.each([
   `{${place},"kind":"commit","sha":"b2","pull":{"number":7,"isOpen":true,"baseRef":"main","updatedAt":"2026-09-01T00:00:00Z","isNew":false,"previousSha":"a1"},"ask":"d1"}`,
   `{${place},"kind":"commit","sha":"c3","group":{"baseRef":"main","lastPull":7},"unless":["aa"]}`,
   `{${place},"kind":"command","pull":7,"comment":{"id":9,"author":"alice","createdAt":"2026-09-01T00:00:00Z"},"command":{"name":"override","rule":"a/b","reason":"Prepared"}}`,
+  `{${place},"kind":"record","pull":7}`,
   `{${place},"kind":"push","branch":"main","before":"a1","after":"b2"}`,
   `{${envelope},"kind":"sweep","installation":5}`,
 ])("job %# of version 1 is read whole", (stored) => {

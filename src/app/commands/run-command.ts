@@ -3,7 +3,7 @@ import { postReply, react, readThread, type Thread } from "../../github/publish/
 import { findPull, type Pull } from "../../github/publish/pulls.js";
 import { type Context, exclusively, Setbacks } from "../context.js";
 import { checkCommit, toCheck } from "../jobs/check-commit.js";
-import { listGroups } from "../jobs/merge-queue.js";
+import { followRecord } from "../jobs/follow-record.js";
 import { type CommandJob, commitJobAfter } from "../queue/job.js";
 import { explanationOf, helpText, resultText, unknownCommandText } from "./answers.js";
 import { answerOverride } from "./override.js";
@@ -28,22 +28,11 @@ export async function runCommand(context: Context, job: CommandJob): Promise<voi
     .catch(() => undefined);
   if (changesOverrides) {
     await once(context, job, (thread) => answerOverride(context, { command, comment, role, pull, thread }));
-    if (isAllowed) await checkAgain(context, job);
+    if (isAllowed) await followRecord(context, job);
   } else if (isAllowed) {
     await answer(context, job, await answerTo(context, job, pull));
   }
   await reaction;
-}
-
-/** Queues each commit that an override bears on. The head is read anew, since it may have moved meanwhile. */
-async function checkAgain(context: Context, job: CommandJob): Promise<void> {
-  const pull = await findPull(context, job.pull);
-  if (!pull?.isOpen) return;
-  await context.queue.add(commitJobAfter(job, toCheck(pull)));
-  const groups = (await new Setbacks(context.log).allow("list the merge groups", listGroups(context))) ?? [];
-  for (const queued of groups.filter(({ group }) => group.baseRef === pull.baseRef)) {
-    await context.queue.add(commitJobAfter(job, queued));
-  }
 }
 
 async function lookUpRole(context: Context, login: string): Promise<Role | "unknown" | undefined> {

@@ -48,6 +48,8 @@ const commandJob = z.object({
   command: commandShape,
 });
 
+const recordJob = z.object({ ...envelope, ...place, kind: z.literal("record"), pull: z.number() });
+
 const pushJob = z.object({
   ...envelope,
   ...place,
@@ -60,11 +62,12 @@ const pushJob = z.object({
 /** Without an installation, it queues a sweep of each. */
 const sweepJob = z.object({ ...envelope, kind: z.literal("sweep"), installation: z.number().optional() });
 
-export const jobShape = z.discriminatedUnion("kind", [commitJob, commandJob, pushJob, sweepJob]);
+export const jobShape = z.discriminatedUnion("kind", [commitJob, commandJob, recordJob, pushJob, sweepJob]);
 
 export type Job = Readonly<z.infer<typeof jobShape>>;
 export type CommitJob = Readonly<z.infer<typeof commitJob>>;
 export type CommandJob = Readonly<z.infer<typeof commandJob>>;
+export type RecordJob = Readonly<z.infer<typeof recordJob>>;
 export type PushJob = Readonly<z.infer<typeof pushJob>>;
 export type SweepJob = Readonly<z.infer<typeof sweepJob>>;
 export type Place = Pick<CommitJob, "installation" | "repository">;
@@ -97,6 +100,8 @@ function detailsOf(job: Job): unknown[] {
     }
     case "command":
       return [job.repository.id, job.comment.id];
+    case "record":
+      return [job.repository.id, job.pull];
     case "push":
       return [job.repository.id, job.branch, job.before, job.after];
     case "sweep":

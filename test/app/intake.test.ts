@@ -1,17 +1,17 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, jest, test } from "@jest/globals";
-import { Lulls } from "../../src/app/lulls.js";
+import { Intake } from "../../src/app/intake.js";
 
 /** Has a connection arrive in each of 20 turns, and gives how many had when a job could go on. */
 async function arrivalsBeforeJob(msPerTurn: number): Promise<number> {
   let [now, arrivals] = [0, 1];
   const clock = jest.spyOn(Date, "now").mockImplementation(() => now);
-  const lulls = new Lulls();
-  lulls.noteConnection();
-  const job = lulls.next().then(() => arrivals);
+  const intake = new Intake();
+  intake.noteConnection();
+  const job = intake.giveWay().then(() => arrivals);
   for (; arrivals < 20; arrivals++, now += msPerTurn) {
     await nextTurn();
-    lulls.noteConnection();
+    intake.noteConnection();
   }
   return job.finally(() => clock.mockRestore());
 }

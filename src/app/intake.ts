@@ -1,0 +1,27 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
+/** So that a steady stream of connections slows jobs, and never stops them. */
+const LONGEST_WAIT_MS = 500;
+
+/**
+ * Puts deliveries before jobs. Node accepts one connection in each turn of its event loop, so while jobs make
+ * the turns long, the last of a burst would wait for seconds.
+ */
+export class Intake {
+  private connections = 0;
+  private lull: Promise<void> | undefined;
+
+  readonly noteConnection = (): void => void this.connections++;
+
+  /** Resolves once a whole turn has passed with no connection to accept. */
+  readonly giveWay = (): Promise<void> =>
+    (this.lull ??= this.waitForLull().finally(() => (this.lull = undefined)));
+
+  private async waitForLull(): Promise<void> {
+    const limit = Date.now() + LONGEST_WAIT_MS;
+    await nextTurn();
+    for (let seen = -1; seen !== this.connections && Date.now() < limit; await nextTurn()) {
+      seen = this.connections;
+    }
+  }
+}
