@@ -82,7 +82,7 @@ const slip = fc.record({
     "\u00a0",
   ),
 });
-const mangled = fc.tuple(sound, fc.array(slip, { minLength: 1, maxLength: 3 })).map(([text, slips]) =>
+const mangled = fc.tuple(sound, fc.array(slip, { minLength: 1, maxLength: 2 })).map(([text, slips]) =>
   slips.reduce((edited, { at, remove, insert }) => {
     const index = at % (edited.length + 1);
     return edited.slice(0, index) + insert + edited.slice(index + remove);

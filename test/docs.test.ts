@@ -1,0 +1,54 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { configProblems } from "../src/engine/configuration.js";
+import { snapshotOf } from "../src/index.js";
+import { folderWith } from "./support/folders.js";
+import { CONFIG, kops } from "./support/specs.js";
+
+const read = (path) => readFileSync(path, "utf8");
+const firstBlock = (path, language) => read(path).split(`\`\`\`${language}\n`)[1].split("```")[0];
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync("docs", { recursive: true }).map((name) => `docs/${name}`),
+].filter((path) => path.endsWith(".md"));
+
+function anchorsOf(path) {
+  const headings = read(path).match(/(?<=^#+ ).*/gm);
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test("every link between pages leads somewhere", () => {
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file === "" ? page : join(dirname(page), file);
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : [`${page}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("the README's report is what the command line prints", () => {
+  const side = (kubernetes) =>
+    folderWith({ "cluster.yaml": kops({ kubernetes }), ".tool-versions": "kops 1.36.2\n" });
+  const { stdout } = spawnSync(process.execPath, ["dist/cli.js", "diff", side("1.34.2"), side("1.33.5")], {
+    encoding: "utf8",
+    env: {},
+  });
+  for (const part of firstBlock("README.md", "text").split("…")) expect(stdout).toContain(part.trim());
+});
+
+test("the documented configuration is valid", async () => {
+  expect(await configProblems(snapshotOf({ [CONFIG]: firstBlock("docs/configuration.md", "yaml") }))).toEqual(
+    [],
+  );
+});
