@@ -11,7 +11,9 @@ export class Intake {
   private connections = 0;
   private lull: Promise<void> | undefined;
 
-  readonly noteConnection = (): void => void this.connections++;
+  readonly noteConnection = (): void => {
+    this.connections++;
+  };
 
   /** Resolves once a whole turn has passed with no connection to accept. */
   readonly giveWay = (): Promise<void> =>
@@ -20,8 +22,10 @@ export class Intake {
   private async waitForLull(): Promise<void> {
     const limit = Date.now() + LONGEST_WAIT_MS;
     await nextTurn();
-    for (let seen = -1; seen !== this.connections && Date.now() < limit; await nextTurn()) {
+    let seen: number;
+    do {
       seen = this.connections;
-    }
+      await nextTurn();
+    } while (seen !== this.connections && Date.now() < limit);
   }
 }
