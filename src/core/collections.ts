@@ -25,6 +25,19 @@ export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () =>
   return cache.get(key) as Value;
 }
 
+/**
+ * Keeps a function's answers for the base and the head of the cluster being judged, as many rules ask the same.
+ * A WeakMap would keep every cluster's answers long enough for them to reach the old heap.
+ */
+export function lastTwo<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  let recent: { key: Key; value: Value }[] = [];
+  return (key) => {
+    const found = recent.find((each) => each.key === key) ?? { key, value: make(key) };
+    if (!recent.includes(found)) recent = [found, ...recent.slice(0, 1)];
+    return found.value;
+  };
+}
+
 /** Binary search: the first index that passes, or the length. No item may pass before one that fails. */
 export function firstIndexWhere<T>(sorted: readonly T[], passes: (item: T) => boolean): number {
   let [low, high] = [0, sorted.length];

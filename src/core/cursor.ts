@@ -1,6 +1,6 @@
 import { digestOf, firstUnknownIn } from "./digest.js";
 import { absent, type Field, invalid, known, type Listing, type Place, type Unknown } from "./field.js";
-import type { Entry, Node, Scalar, Span } from "./node.js";
+import type { Entry, Mapping, Node, Scalar, Span } from "./node.js";
 
 export type ValueType =
   "absent" | "null" | "string" | "integer" | "float" | "boolean" | "mapping" | "sequence" | "unknown";
@@ -69,6 +69,7 @@ export class Cursor implements Place {
 
   /** Descends by keys. Below something unknown or of the wrong type, every field is unknown. */
   get(...keys: readonly string[]): Cursor {
+    if (keys.length === 1) return this.child(keys[0] as string);
     return keys.reduce<Cursor>((cursor, key) => cursor.child(key), this);
   }
 
@@ -150,9 +151,9 @@ export class Cursor implements Place {
 
   private child(key: string): Cursor {
     const { node } = this;
-    const entry = node?.kind === "mapping" ? node.entries.findLast((each) => each.key === key) : undefined;
+    const entry = node?.kind === "mapping" ? entryIn(node, key) : undefined;
     if (entry) return this.atEntry(entry);
-    const below = node && descend(node, key);
+    const below = node?.kind === "mapping" ? node.open : node && descend(node, key);
     return new Cursor(below, this, key, undefined, below ?? this.span);
   }
 
@@ -182,7 +183,8 @@ export class Cursor implements Place {
     const { parent } = this;
     if (!parent) return false;
     if (!parent.node) return parent.isBelowWrongType();
-    return !["mapping", "null", "unknown"].includes(parent.type);
+    const { type } = parent;
+    return type !== "mapping" && type !== "null" && type !== "unknown";
   }
 
   private unknown(text: string, token: string): Unknown {
@@ -200,9 +202,16 @@ function keySpan(parent: Cursor, { key, line, column }: Entry): Span {
   };
 }
 
+function entryIn({ entries }: Mapping, key: string): Entry | undefined {
+  for (let index = entries.length - 1; index >= 0; index -= 1) {
+    if (entries[index]?.key === key) return entries[index];
+  }
+  return undefined;
+}
+
 function descend(node: Node, key: string): Node | undefined {
   if (node.kind === "placeholder") return node;
-  if (node.kind === "mapping") return node.entries.findLast((entry) => entry.key === key)?.value ?? node.open;
+  if (node.kind === "mapping") return entryIn(node, key)?.value ?? node.open;
   if (node.kind !== "conditional") return undefined;
   // A key that no branch has is absent whichever way the condition goes.
   const branches = node.branches.flatMap(({ guard, node: branch }) => {

@@ -10,7 +10,7 @@ import { Results } from "./results.js";
 import type { Workspace } from "./workspace.js";
 
 /** Characters of spec that may be judged again to verify fixes. Findings past that are reported without one. */
-const VERIFICATION_BUDGET = 1_000_000;
+const VERIFICATION_BUDGET = 400_000;
 
 /** The findings, each with its fix if applying it and judging again clears it and adds no error. */
 export async function withVerifiedFixes(

@@ -16,6 +16,8 @@ export interface ClusterChange extends Sides<Subject<unknown>> {
   readonly format: Format;
   /** In place of a base that cannot be picked out. */
   readonly possibleBases?: readonly Subject<unknown>[];
+  /** No file that was read is a template, so the specs need not be searched for unknowns. */
+  readonly isLiteral?: boolean;
   /** What is already known to be unchecked. */
   readonly gaps?: readonly Gap[];
 }
@@ -76,7 +78,9 @@ export function judgeCluster(workspace: Workspace, change: ClusterChange, now: D
 
   const files = new Set([...documentsOf(base), ...documentsOf(head)].map(({ path }) => path));
   results.fileSets.push(files);
-  const unknowns = changedUnknowns(specs).filter(({ at }) => created || sideOf(at) === "head");
+  const unknowns = (change.isLiteral ? [] : changedUnknowns(specs)).filter(
+    ({ at }) => created || sideOf(at) === "head",
+  );
   const gaps = [...(change.gaps ?? []), ...outcome.gaps, ...unknowns];
   for (const gap of gaps) {
     const boundTo = [gap.at.path, last.document.path].flatMap((path) => [

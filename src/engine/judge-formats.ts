@@ -24,6 +24,9 @@ export async function judgeFormats(workspace: Workspace, now: Date, results: Res
     head !== undefined &&
     workspace.changed.has(head.document.path) &&
     workspace.base.file(head.document.path).faults.length > 0;
+  const isLiteral = ![...workspace.specPaths].some(
+    (path) => workspace.base.mayBeTemplate(path) || workspace.head.mayBeTemplate(path),
+  );
   for (const format of formats) {
     const [base, head] = [baseFor(format), headFor(format)];
     if (base.documents.length + head.documents.length === 0) continue;
@@ -34,7 +37,13 @@ export async function judgeFormats(workspace: Workspace, now: Date, results: Res
     await eachInTurn(changes, (pair) => {
       const slip = pair.base && !pair.head ? slipOf(pair.base) : undefined;
       if (slip) fileGap(workspace, slip.at.path, slip.at.line, slip.reason, results);
-      else judgeCluster(workspace, { ...pair, format, gaps: gapsOf(pair, watched(pair.head)) }, now, results);
+      else
+        judgeCluster(
+          workspace,
+          { base: pair.base, head: pair.head, format, isLiteral, gaps: gapsOf(pair, watched(pair.head)) },
+          now,
+          results,
+        );
     });
     await eachInTurn(
       ambiguous.flatMap((group) => ambiguousChanges(format, group.bases, group.heads)),

@@ -41,7 +41,7 @@ export class Loader {
       found.flatMap((path) => this.revisions.flatMap((revision) => revision.sourcesOf(path))),
     );
     await eachInTurn(found, (path) => {
-      if (this.revisions.some((revision) => revision.isSpec(path))) this.specPaths.add(path);
+      if (this.revisions.map((revision) => revision.isSpec(path)).includes(true)) this.specPaths.add(path);
     });
     return fresh.length > 0;
   }

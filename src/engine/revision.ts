@@ -34,6 +34,7 @@ export class Revision {
   readonly valuesFiles = new Map<string, Node[] | ReadError>();
   private readonly files = new Map<string, SpecFile>();
   private readonly lines = new Map<string, readonly string[] | undefined>();
+  private readonly templates = new Map<string, boolean>();
   private readonly hashes = new Map<string, string>();
   private readonly definitions = new Map<string, Values["definitions"]>();
 
@@ -66,7 +67,7 @@ export class Revision {
       const text = this.contentOf(path) ?? "";
       if (typeof text === "string" && isGenerated(path, text))
         return { documents: [], strangers: [], faults: [] };
-      if (typeof text === "string") return readSpecFile(path, text, this.variantsOf(path, text));
+      if (typeof text === "string") return readSpecFile(path, text, this.variantsOf(path));
       return { documents: [], strangers: [], faults: [{ error: text, source: this.contentHash(path) }] };
     });
   }
@@ -80,9 +81,13 @@ export class Revision {
     );
   }
 
+  mayBeTemplate(path: string): boolean {
+    return cached(this.templates, path, () => mayHoldTags(this.text(path) ?? ""));
+  }
+
   /** The files that must be read before a spec file is parsed. */
   sourcesOf(path: string): string[] {
-    if (!mayHoldTags(this.text(path) ?? "")) return [];
+    if (!this.mayBeTemplate(path)) return [];
     const { values, helpers } = chartFilesFor(path, this.setup.entries, this.setup.tree);
     return [...valueSetsFor(this.setup.facts, path).flat(), ...values, ...helpers];
   }
@@ -98,9 +103,9 @@ export class Revision {
     return this.texts.get(path) ?? this.original?.contentOf(path);
   }
 
-  private variantsOf(path: string, text: string): Variant[] {
+  private variantsOf(path: string): Variant[] {
     const { entries, tree, facts, policy } = this.setup;
-    const isTemplate = mayHoldTags(text);
+    const isTemplate = this.mayBeTemplate(path);
     const chart = isTemplate ? chartFilesFor(path, entries, tree) : { values: [], helpers: [] };
     const sets = isTemplate ? valueSetsFor(facts, path) : [];
     return (sets.length > 0 ? sets : [[]]).map((files) => {

@@ -104,7 +104,8 @@ class BlockParser {
   /** Most of a spec is in sections such as `spec.fileAssets`, which no rule reads. Those are not held in memory. */
   private kept(entry: Entry): Entry {
     const { text, depth } = this.reader;
-    const isSection = depth === 2 && entry.value.endLine - entry.line > SHORTEST_DEFERRED;
+    const isSection =
+      depth === 2 && entry.value.endLine - entry.line > SHORTEST_DEFERRED && !entry.key.startsWith("etcd");
     return isSection && this.lastHandedOver < entry.line - text.firstLine
       ? new DeferredEntry(entry, text)
       : entry;

@@ -1,5 +1,5 @@
-import { groupBy } from "../../core/collections.js";
-import type { Listing } from "../../core/field.js";
+import { groupBy, lastTwo } from "../../core/collections.js";
+import { type Listing, valueOf } from "../../core/field.js";
 import type { KopsSpec, Named } from "./spec.js";
 
 export interface Pair<T> {
@@ -24,15 +24,10 @@ function byLabel<T extends Named>({ items }: Listing<T>): Map<string, [T, ...T[]
   return groupBy(items, ({ label }) => label || undefined);
 }
 
-/** Several rules ask for the same pairs, so the last answer for each head is kept. */
+/** Several rules ask for the same pairs. */
 function remembered<T>(pairsOf: (change: Pair<KopsSpec>) => readonly T[]): typeof pairsOf {
-  const answers = new WeakMap<KopsSpec, { base: KopsSpec; pairs: readonly T[] }>();
-  return ({ base, head }) => {
-    const last = answers.get(head);
-    const pairs = last?.base === base ? last.pairs : pairsOf({ base, head });
-    answers.set(head, { base, pairs });
-    return pairs;
-  };
+  const forHead = lastTwo((head: KopsSpec) => lastTwo((base: KopsSpec) => pairsOf({ base, head })));
+  return ({ base, head }) => forHead(head)(base);
 }
 
 export const etcdPairs = remembered(({ base, head }) => paired(base.etcds, head.etcds));
@@ -46,7 +41,7 @@ export const memberPairs = remembered((change) =>
 /** The distinct names of a list, if they are certainly all that it has. */
 export function allNames({ items, count }: Listing<Named>): Set<string> | undefined {
   if (count.state === "unknown" || items.some(({ name }) => name.state === "unknown")) return undefined;
-  return new Set(items.flatMap(({ name }) => (name.state === "known" ? [name.value] : [])));
+  return new Set(items.map(({ name }) => valueOf(name)).filter((name) => name !== undefined));
 }
 
 /** The items of one list that the other certainly lacks. */

@@ -23,18 +23,19 @@ function factsOf(etcd: Etcd): Record<string, Fact> {
   const whereSet = {
     image: etcd.image.state === "absent" ? "" : shown(etcd.image),
     placement: sorted(members.map(({ label, instanceGroup }) => `${label} on ${shown(instanceGroup)}`)),
-    zones: sorted(members.flatMap(({ placement }) => valueOf(placement.zone) ?? [])),
+    zones: sorted(
+      members.map(({ placement }) => valueOf(placement.zone)).filter((zone) => zone !== undefined),
+    ),
     volumes: describeVolumes(members),
     "backup store": shown(etcd.backups.store),
     settings: sorted(effectiveFlags(etcd.flags).map(({ written, value }) => `${written}=${shown(value)}`)),
   };
-  return {
+  const facts: Record<string, Fact> = {
     version: versionFact({ version: etcd.effectiveVersion, versionOrigin: etcd.versionOrigin }),
     members: membersFact(etcd.members.count),
-    ...Object.fromEntries(
-      Object.entries(whereSet).flatMap(([label, value]) => (value ? [[label, { value }]] : [])),
-    ),
   };
+  for (const [label, value] of Object.entries(whereSet)) if (value) facts[label] = { value };
+  return facts;
 }
 
 function shown(field: Field<string | number>): string {
@@ -57,9 +58,8 @@ function describeVolumes(members: readonly Member[]): string {
 }
 
 function describeVolume({ cloud, size, type, iops, throughput, encrypted, kmsKey }: Volume): string {
-  const disk = [size.state === "known" ? `${size.value} GiB` : "unknown size", valueOf(type) ?? []]
-    .flat()
-    .join(" ");
+  const capacity = size.state === "known" ? `${size.value} GiB` : "unknown size";
+  const disk = type.state === "known" ? `${capacity} ${type.value}` : capacity;
   if (valueOf(cloud) !== "aws") return disk;
   const key = kmsKey.state === "known" ? ` with ${kmsKey.value}` : "";
   const extras = [

@@ -53,13 +53,15 @@ export function readEtcds(around: Surroundings): Listing<Etcd> {
   const cloud = around.api.cloudOf(around.spec.get("cloudProvider"));
   return mapListing(etcds, (etcd) => {
     const past = before.get(labelOf(etcd.get("name")))?.at(-1);
-    return {
-      ...namedBy(etcd.get("name"), etcd),
-      ...readVersion(etcd, past, literalVersions.slice(0, 1), around),
-      ...readSettings(etcd, around.api),
-      members: readMembers(etcd, past, cloud, around),
-      backups: readBackups(etcd, neededIf(past !== undefined || hasWrittenStore, configBase)),
-    };
+    const { label, name } = namedBy(etcd.get("name"), etcd);
+    const members = readMembers(etcd, past, cloud, around);
+    const backups = readBackups(etcd, neededIf(past !== undefined || hasWrittenStore, configBase));
+    // Spreading several objects into one takes many times as long.
+    return Object.assign(
+      { label, name, at: etcd, members, backups },
+      readVersion(etcd, past, literalVersions.slice(0, 1), around),
+      readSettings(etcd, around.api),
+    );
   });
 }
 
@@ -75,9 +77,11 @@ function readVersion(
   const previous = before && textOf(before.get("version"));
   // Where the change drops a version, that is what brings the default in.
   const decidedAt = previous && previous.state !== "absent" ? version.at : defaultAt;
+  const { effectiveVersion, versionOrigin } = effectiveVersionOf(version, kops, kubernetes, decidedAt);
   return {
     version: readWith(version, siblings),
-    ...effectiveVersionOf(version, kops, kubernetes, decidedAt),
+    effectiveVersion,
+    versionOrigin,
     image: readWith(image, [version]),
     versionLocked:
       imageLocks && image.state === "known" && previous !== undefined && differs(previous, version),
@@ -96,9 +100,10 @@ function readSettings(etcd: Cursor, { hasLegacyFields }: ApiVersion): Settings {
   return {
     provider: hasLegacyFields ? textOf(etcd.get("provider")) : absent(etcd),
     managerImage: textOf(manager.get("image")),
-    tuning: (hasLegacyFields ? TUNING : []).map((each) => ({
-      ...each,
-      value: durationOf(etcd.get(each.key)),
+    tuning: (hasLegacyFields ? TUNING : []).map(({ key, variable }) => ({
+      key,
+      variable,
+      value: durationOf(etcd.get(key)),
     })),
     metricsUrls: mapListing(manager.get("listenMetricsURLs").items(), textOf),
     flags: flagsFrom(variables, "environment"),
@@ -129,10 +134,12 @@ function readMembers(
     // Tied to the member, or two members could swap their placeholder zones unnoticed.
     const zone = neededIf(exists, readWith(placement.zone, [named.name]));
     return {
-      ...named,
+      label: named.label,
+      name: named.name,
+      at: member,
       instanceGroup: textOf(instanceGroup),
       groupInGit,
-      placement: { ...placement, zone },
+      placement: zone === placement.zone ? placement : { ...placement, zone },
       volume: readVolume(member, api, cloud, exists),
     };
   });

@@ -3,6 +3,7 @@ import type { Document } from "../../core/document.js";
 import { absent, type Field, invalid, type Place } from "../../core/field.js";
 import type { Sides } from "../../core/format.js";
 import type { Problem } from "../../core/rule.js";
+import type { ShapeProblems } from "../../core/shape.js";
 import { code } from "../../core/text.js";
 import { placeNamed } from "../../etcd/flags.js";
 import { type ApiVersion, apiVersionOf } from "./api-versions.js";
@@ -26,6 +27,7 @@ export function resolve(own: Reading, pair: Sides<Reading>): KopsSpec {
   const readable = controlPlane.filter((group) => apiVersionOf(group));
   const kops = kopsOf(own, pair);
   const cluster = api ? readCluster(own, pair, api, kops) : nothingRead(name);
+  let shape: ShapeProblems | undefined;
   return {
     kind: isCluster ? "Cluster" : "InstanceGroup",
     name: nameOf(document),
@@ -36,14 +38,19 @@ export function resolve(own: Reading, pair: Sides<Reading>): KopsSpec {
     disagreeingPins: pins.disagreeing,
     skipFlags: pins.skipFlags,
     extraEtcdVersions: document.settings.extraEtcdVersions,
-    ...cluster,
-    shape: { ...cluster.shape, wrongTypes: [...cluster.shape.wrongTypes, ...readable.flatMap(wrongTypesOf)] },
+    kubernetes: cluster.kubernetes,
+    ciliumNeedsEtcd: cluster.ciliumNeedsEtcd,
+    etcds: cluster.etcds,
+    // The base's is asked for only where the head has a problem.
+    get shape() {
+      return (shape ??= shapeOf(api && checkCluster(specOf(own), api), readable));
+    },
     controlPlane: readable.map(readGroup),
     groupFiles: groups.map((group) => ({ name: nameOf(group), path: group.path })),
   };
 }
 
-type ClusterFields = Pick<KopsSpec, "shape" | "kubernetes" | "ciliumNeedsEtcd" | "etcds">;
+type ClusterFields = Pick<KopsSpec, "kubernetes" | "ciliumNeedsEtcd" | "etcds">;
 
 function readCluster(own: Reading, pair: Sides<Reading>, api: ApiVersion, kops: Kops): ClusterFields {
   const spec = specOf(own);
@@ -60,7 +67,6 @@ function readCluster(own: Reading, pair: Sides<Reading>, api: ApiVersion, kops: 
     imageLocks: honoursImage(kops) || (pair.base !== undefined && honoursImage(kopsOf(pair.base, pair))),
   });
   return {
-    shape: checkCluster(spec, api),
     kubernetes,
     ciliumNeedsEtcd: spec.get(...CILIUM_ETCD).boolean(),
     etcds,
@@ -70,7 +76,6 @@ function readCluster(own: Reading, pair: Sides<Reading>, api: ApiVersion, kops: 
 /** Fields that every rule skips. */
 function nothingRead(at: Place): ClusterFields {
   return {
-    shape: { wrongTypes: [], unknownKeys: [], repeatedKeys: [] },
     kubernetes: absent(at),
     ciliumNeedsEtcd: absent(at),
     etcds: { items: [], count: invalid(at) },
@@ -112,6 +117,11 @@ function ifUnread(document: Document): UnreadDocument[] {
   const at = root.get("apiVersion");
   const content = contentOf((kind === "Cluster" ? clusterKind : groupKind).matters(root));
   return [{ kind, name: nameOf(document), apiVersion: at.label() ?? "", at, content }];
+}
+
+function shapeOf(ofCluster: ShapeProblems | undefined, groups: readonly Document[]): ShapeProblems {
+  const { wrongTypes = [], unknownKeys = [], repeatedKeys = [] } = ofCluster ?? {};
+  return { wrongTypes: [...wrongTypes, ...groups.flatMap(wrongTypesOf)], unknownKeys, repeatedKeys };
 }
 
 function wrongTypesOf(group: Document): Problem[] {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/collections.js";
+import { groupBy, lastTwo } from "../../core/collections.js";
 import { setValue } from "../../core/edit.js";
 import type { EtcdView } from "../../etcd/view.js";
 import { allNames } from "./pairs.js";
@@ -8,13 +8,7 @@ import type { Etcd, KopsSpec } from "./spec.js";
 
 const REBUILDS = "etcd-manager does not refuse this: it stops the cluster and rebuilds it from a backup.";
 
-const built = new WeakMap<KopsSpec, readonly EtcdView[]>();
-
-export function viewsOf(spec: KopsSpec): readonly EtcdView[] {
-  const views = built.get(spec) ?? buildViews(spec);
-  built.set(spec, views);
-  return views;
-}
+export const viewsOf = lastTwo(buildViews);
 
 /** A repeated name has no view: it is an error already, and there is no telling which one runs. */
 function buildViews(spec: KopsSpec): EtcdView[] {
