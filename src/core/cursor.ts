@@ -133,16 +133,15 @@ export class Cursor implements Place {
   entries(): Listing<Cursor> {
     const { node } = this;
     if (node?.kind !== "mapping") return { items: [], count: this.unwritten() ?? invalid(this) };
-    const effective = new Map(node.entries.map((entry) => [entry.key, entry]));
-    const items = [...effective.values()].map((entry) => this.atEntry(entry));
+    const items = effectiveEntries(node).map((entry) => this.atEntry(entry));
     if (!node.open) return { items, count: known(items.length, this) };
-    const keys = JSON.stringify([...effective.keys()].sort());
+    const keys = JSON.stringify(items.map(({ key }) => key).sort());
     return { items, count: this.unknown(node.open.text, `${node.open.token} beside ${keys}`) };
   }
 
   /** Each occurrence of a key after its first. */
   repeatedEntries(): Cursor[] {
-    if (this.node?.kind !== "mapping") return [];
+    if (this.node?.kind !== "mapping" || effectiveEntries(this.node) === this.node.entries) return [];
     const seen = new Set<string>();
     return this.node.entries
       .filter(({ key }) => seen.has(key) || !seen.add(key))
@@ -200,6 +199,13 @@ function keySpan(parent: Cursor, { key, line, column }: Entry): Span {
     endLine: line,
     endColumn: column + key.length,
   };
+}
+
+/** The last entry of each key. Most maps are short and repeat none, which is quickest seen without an index. */
+function effectiveEntries(mapping: Mapping): readonly Entry[] {
+  const { entries } = mapping;
+  if (entries.length <= 16 && entries.every((entry) => entryIn(mapping, entry.key) === entry)) return entries;
+  return [...new Map(entries.map((entry) => [entry.key, entry])).values()];
 }
 
 function entryIn({ entries }: Mapping, key: string): Entry | undefined {

@@ -28,7 +28,7 @@ function spellings(words: readonly string[], value: ScalarValue): [string, Scala
 export function resolvePlain(text: string): ScalarValue {
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  if (!/^[-+.\d]/.test(text)) return text;
+  if (text.charAt(0) > "9" || !/^[-+.\d][\w+-]*(\.[\w+-]*)?$/.test(text)) return text;
   const digits = text.replaceAll("_", "");
   const sign = digits.startsWith("-") ? -1 : 1;
   const unsigned = digits.replace(/^[-+]/, "");

@@ -83,9 +83,10 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
   const root = Cursor.root(node);
   const recognised = recognise(root);
   if (recognised) {
-    let source: string | undefined;
     file.documents.push({
-      ...recognised,
+      format: recognised.format,
+      definition: recognised.definition,
+      version: recognised.version,
       path,
       root,
       kind: recognised.definition.kind,
@@ -95,7 +96,7 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
       standalone: !isListed && !reading.isCarried && !condition,
       neighbours: (kinds) => kinds.flatMap((kind) => reading.strangersByKind.get(kind) ?? []),
       get source() {
-        return (source ??= isListed ? digestOf(node) : sourceOf(part, variant));
+        return isListed ? digestOf(node) : sourceOf(part, variant);
       },
     });
     return;
@@ -149,7 +150,7 @@ function movedTo(node: Node, to: Node): Node {
   return { ...node, ...span, flow: true, entries };
 }
 
-function sourceOf({ lines }: DocumentText, variant: Variant): string {
+function sourceOf({ lines, isPlain }: DocumentText, variant: Variant): string {
   const text = lines.join("\n").trim();
-  return mayHoldTags(text) ? `${text}\0${variant.source}` : text;
+  return !isPlain && mayHoldTags(text) ? `${text}\0${variant.source}` : text;
 }

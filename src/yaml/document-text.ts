@@ -6,6 +6,8 @@ export interface DocumentText {
   readonly path: string;
   readonly firstLine: number;
   readonly lines: readonly string[];
+  /** Known to hold printable ASCII alone, with no template tag or conflict marker, so no line need be searched. */
+  readonly isPlain?: boolean;
 }
 
 /** Counts values across the documents of one file. */
@@ -26,7 +28,7 @@ export class Budget {
 /** The number of leading spaces. */
 export function indentOf(line: string, from = 0): number {
   let column = from;
-  while (line.charCodeAt(column) === 32) column += 1;
+  while (column < line.length && line.charCodeAt(column) === 32) column += 1;
   return column;
 }
 
@@ -35,12 +37,12 @@ export function hasContent(line: string): boolean {
 }
 
 /** Cuts at document markers, as Kubernetes' tools do before they parse. Empty documents are left out. */
-export function splitDocuments({ path, firstLine, lines }: DocumentText): DocumentText[] {
+export function splitDocuments({ path, firstLine, lines, isPlain }: DocumentText): DocumentText[] {
   const documents: DocumentText[] = [];
   let current: string[] = [];
   const finish = (end: number): void => {
     if (current.some((line) => hasContent(line) && !/^%(YAML|TAG) /.test(line))) {
-      documents.push({ path, firstLine: firstLine + end - current.length, lines: current });
+      documents.push({ path, firstLine: firstLine + end - current.length, lines: current, isPlain });
     }
     if (documents.length > LIMITS.documents) throw overLimit("documents", firstLine + end - current.length);
     current = [];

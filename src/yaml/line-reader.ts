@@ -7,27 +7,38 @@ import { LIMITS } from "./limits.js";
 export const NOT_SIMPLE = new Error("not simple");
 
 export const END = -1;
+const HASH = "#".charCodeAt(0);
 
 export type End = Pick<Span, "endLine" | "endColumn">;
 export type Start = Pick<Span, "line" | "column">;
 
 /** The fast path's place in a document, and the makers of its nodes. Its row and column count from 0. */
 export class LineReader {
-  row = 0;
   column = 0;
   depth = 0;
+  current = "";
+  private currentRow = 0;
+  private indent = 0;
 
   constructor(
     readonly text: DocumentText,
     readonly budget: Budget,
-  ) {}
+  ) {
+    this.row = 0;
+  }
 
-  get current(): string {
-    return this.text.lines[this.row] ?? "";
+  get row(): number {
+    return this.currentRow;
+  }
+
+  set row(row: number) {
+    this.currentRow = row;
+    this.current = row < this.text.lines.length ? (this.text.lines[row] ?? "") : "";
+    this.indent = indentOf(this.current);
   }
 
   get character(): string {
-    return this.current.charAt(this.column);
+    return this.column < this.current.length ? this.current.charAt(this.column) : "";
   }
 
   get line(): number {
@@ -41,7 +52,7 @@ export class LineReader {
   /** Moves past blank lines and comments, and gives the indent of what follows. */
   nextContent(): number {
     for (; !this.isDone; this.row += 1) {
-      this.column = indentOf(this.current);
+      this.column = this.indent;
       if (!this.atLineEnd()) return this.column;
     }
     return END;
@@ -52,11 +63,14 @@ export class LineReader {
   }
 
   atLineEnd(): boolean {
-    return this.character === "" || this.character === "#";
+    return this.column >= this.current.length || this.current.charCodeAt(this.column) === HASH;
   }
 
   atDash(): boolean {
-    return this.character === "-" && (this.current[this.column + 1] ?? " ") === " ";
+    return (
+      this.character === "-" &&
+      (this.column + 1 === this.current.length || this.current[this.column + 1] === " ")
+    );
   }
 
   /** Where a sticky pattern that matches here ends. */
@@ -119,9 +133,22 @@ export class LineReader {
 
   /** The scalar from here to a column of this line, moving past it. */
   take(text: string, style: Scalar["style"], end: number): Scalar {
-    const { line, column } = this;
+    const { line } = this;
+    const column = this.column + 1;
     this.column = end;
-    return this.scalar(text, style, { line, column: column + 1 }, { endLine: line, endColumn: end + 1 });
+    this.budget.spend(1, line);
+    const value = style === "plain" ? resolvePlain(text) : text;
+    return {
+      kind: "scalar",
+      value,
+      text,
+      style,
+      path: this.text.path,
+      line,
+      column,
+      endLine: line,
+      endColumn: end + 1,
+    };
   }
 }
 

@@ -3,6 +3,7 @@ import { Budget, type DocumentText, splitDocuments } from "./document-text.js";
 import { parseDocument } from "./parse-document.js";
 import { attempt, ReadError } from "./read-error.js";
 import { readTemplate } from "./template/read-template.js";
+import { mayHoldTags } from "./template/scan.js";
 import { NO_VALUES, type Values } from "./template/values.js";
 
 export interface ParsedDocument {
@@ -13,8 +14,15 @@ export interface ParsedDocument {
   readonly condition?: Placeholder;
 }
 
+const NOT_PLAIN = /[^\n -~]|<<<<<<< |>>>>>>> |^(?:---|\.\.\.)\S/m;
+
 export function wholeFile(path: string, text: string): DocumentText {
-  return { path, firstLine: 1, lines: text.split("\n") };
+  return {
+    path,
+    firstLine: 1,
+    lines: text.split("\n"),
+    isPlain: !NOT_PLAIN.test(text) && !mayHoldTags(text),
+  };
 }
 
 /**
@@ -23,7 +31,7 @@ export function wholeFile(path: string, text: string): DocumentText {
  */
 export function parseFile(text: DocumentText, values: Values = NO_VALUES): ParsedDocument[] {
   refuseNonYaml(text);
-  return readTemplate(text, values) ?? parseLiteral(text);
+  return (text.isPlain ? undefined : readTemplate(text, values)) ?? parseLiteral(text);
 }
 
 /** The same, for a file that no template engine reads, so that braces and dollar signs are just text. */
@@ -36,7 +44,7 @@ export function parseLiteral(text: DocumentText): ParsedDocument[] {
   });
 }
 
-function refuseNonYaml({ lines, firstLine }: DocumentText): void {
+function refuseNonYaml({ lines, firstLine, isPlain }: DocumentText): void {
   if (lines[0]?.startsWith("version https://git-lfs.github.com/spec/")) {
     throw new ReadError(
       "not-text",
@@ -44,6 +52,7 @@ function refuseNonYaml({ lines, firstLine }: DocumentText): void {
       "it is a Git LFS pointer, and the content is stored elsewhere",
     );
   }
+  if (isPlain) return;
   lines.forEach((line, row) => {
     if (line.startsWith("<<<<<<< ") || line.startsWith(">>>>>>> ")) {
       throw new ReadError("syntax", firstLine + row, "it holds the markers of an unresolved merge conflict");

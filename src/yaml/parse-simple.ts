@@ -8,8 +8,10 @@ import { attempt, ReadError } from "./read-error.js";
 
 const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
+const ONE_WORD = /[\w/][!-~]*(?<!:)$/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
 const SHORTEST_DEFERRED = 4;
+const FLOW_STARTS = new Set("[{\"'");
 const GIVE_UP = new Error("not in parts");
 
 /**
@@ -42,7 +44,9 @@ class DeferredEntry implements Entry {
     { key, line, column }: Entry,
     private readonly text: DocumentText,
   ) {
-    [this.key, this.line, this.column] = [key, line, column];
+    this.key = key;
+    this.line = line;
+    this.column = column;
   }
 
   get value(): Node {
@@ -71,6 +75,7 @@ class BlockParser {
 
   private screen(mayIndentWithTabs = false): void {
     const { row, text } = this.reader;
+    if (text.isPlain) this.screened = row;
     for (; this.screened < row; this.screened += 1) {
       const line = text.lines[this.screened] ?? "";
       if (UNUSUAL.test(mayIndentWithTabs ? line.replace(/^[ \t]+/, " ") : line)) throw NOT_SIMPLE;
@@ -84,7 +89,8 @@ class BlockParser {
 
   private mapping(): Mapping {
     const { reader } = this;
-    const [indent, start] = [reader.column, reader.enter()];
+    const indent = reader.column;
+    const start = reader.enter();
     const own: Entry[] = [];
     const merged: Mapping[] = [];
     let end: End;
@@ -115,14 +121,15 @@ class BlockParser {
   valueAt({ line, column }: Entry): Node {
     const { reader } = this;
     [reader.row, reader.column] = [line - reader.text.firstLine, column - 1];
-    this.screened = Infinity;
+    this.screened = reader.row;
     this.key();
     return this.value(column - 1, "entry");
   }
 
   private sequence(): Sequence {
     const { reader } = this;
-    const [indent, start] = [reader.column, reader.enter()];
+    const indent = reader.column;
+    const start = reader.enter();
     const items: Node[] = [];
     let end: End;
     do {
@@ -179,7 +186,8 @@ class BlockParser {
 
   private key(): string {
     const { reader } = this;
-    const [start, end] = [reader.column, reader.matchEnd(KEY)];
+    const start = reader.column;
+    const end = reader.matchEnd(KEY);
     if (end === END) throw NOT_SIMPLE;
     const quotes = reader.character === '"' || reader.character === "'" ? 1 : 0;
     reader.column = end;
@@ -189,7 +197,8 @@ class BlockParser {
   /** What follows a key's colon or an item's dash. */
   private value(indent: number, of: "entry" | "item"): Node {
     const { reader } = this;
-    const [line, column] = [reader.line, reader.column + 1];
+    const { line } = reader;
+    const column = reader.column + 1;
     reader.skipSpaces();
     if (!reader.atLineEnd()) return of === "item" ? this.block(indent) : this.inline(indent);
     reader.row += 1;
@@ -207,7 +216,7 @@ class BlockParser {
   private inline(parentIndent: number): Node {
     const { reader } = this;
     if (reader.character === "|") return this.literal(parentIndent);
-    const node = "[{\"'".includes(reader.character) ? flowValue(reader, parentIndent) : this.plain();
+    const node = FLOW_STARTS.has(reader.character) ? flowValue(reader, parentIndent) : this.plain();
     const end = reader.column;
     reader.skipSpaces();
     if (!reader.atLineEnd() || (reader.column === end && reader.character === "#")) throw NOT_SIMPLE;
@@ -217,6 +226,8 @@ class BlockParser {
 
   private plain(): Scalar {
     const { reader } = this;
+    if (reader.matchEnd(ONE_WORD) !== END)
+      return reader.take(reader.current.slice(reader.column), "plain", reader.current.length);
     const comment = reader.current.indexOf(" #", reader.column);
     const text = reader.current.slice(reader.column, comment < 0 ? undefined : comment).trimEnd();
     if (reader.matchEnd(PLAIN_START) === END || text.includes(": ") || text.endsWith(":")) throw NOT_SIMPLE;

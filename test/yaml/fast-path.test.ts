@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { stringify } from "yaml";
-import { Budget } from "../../src/yaml/document-text.js";
+import { Budget, splitDocuments } from "../../src/yaml/document-text.js";
 import { wholeFile } from "../../src/yaml/parse-file.js";
 import { parseGeneral } from "../../src/yaml/parse-general.js";
 import { parseSimple } from "../../src/yaml/parse-simple.js";
@@ -102,9 +102,10 @@ function built(node) {
 /** Whether the fast path took the text. If it did, the general parser must give the same tree and count. */
 function agrees(text) {
   const [fast, general] = [new Budget(), new Budget()];
-  const tree = parseSimple(wholeFile("f.yaml", text), fast);
+  const [document] = splitDocuments(wholeFile("f.yaml", text));
+  const tree = document && parseSimple(document, fast);
   if (!tree) return false;
-  expect(built(tree)).toEqual(parseGeneral(wholeFile("f.yaml", text), general));
+  expect(built(tree)).toEqual(parseGeneral(document, general));
   expect(fast.spent).toBe(general.spent);
   return true;
 }

@@ -10,9 +10,8 @@ function under(root: Cursor, paths: readonly (readonly string[])[]): Cursor[] {
 }
 
 function isFragment(root: Cursor): boolean {
-  return under(root, [["etcdClusters"], V1ALPHA2.subnets, V1ALPHA3.subnets]).every(
-    (part) => part.present().state === "absent",
-  );
+  const parts = [["etcdClusters"], V1ALPHA2.subnets, V1ALPHA3.subnets];
+  return parts.every((path) => root.get("spec", ...path).present().state === "absent");
 }
 
 /** The completed spec: kOps writes it to its state store and for Terraform, and prints it under a banner. */

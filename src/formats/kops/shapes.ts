@@ -1,4 +1,4 @@
-import { uniqueBy } from "../../core/collections.js";
+import { lastTwo, uniqueBy } from "../../core/collections.js";
 import type { Cursor } from "../../core/cursor.js";
 import type { Problem } from "../../core/rule.js";
 import { checkShape, type Shape, type ShapeProblems } from "../../core/shape.js";
@@ -47,21 +47,19 @@ function memberFields(api: ApiVersion): Record<string, Shape> {
 }
 
 /** `EtcdClusterSpec`, from `pkg/apis/kops/<version>/cluster.go`. */
-function etcdShape(api: ApiVersion): Shape {
-  return {
-    fields: {
-      name: "string",
-      etcdMembers: { listOf: { fields: memberFields(api) } },
-      version: "string",
-      image: "string",
-      backups: { fields: { backupStore: "string", image: "string" } },
-      manager: MANAGER,
-      memoryRequest: "string-or-number",
-      cpuRequest: "string-or-number",
-      ...(api.hasLegacyFields ? LEGACY_FIELDS : {}),
-    },
-  };
-}
+const etcdShape = lastTwo((api: ApiVersion): Shape => ({
+  fields: {
+    name: "string",
+    etcdMembers: { listOf: { fields: memberFields(api) } },
+    version: "string",
+    image: "string",
+    backups: { fields: { backupStore: "string", image: "string" } },
+    manager: MANAGER,
+    memoryRequest: "string-or-number",
+    cpuRequest: "string-or-number",
+    ...(api.hasLegacyFields ? LEGACY_FIELDS : {}),
+  },
+}));
 
 /** Every key under `etcdClusters`, and the types of the other fields that rules read. */
 export function checkCluster(spec: Cursor, api: ApiVersion): ShapeProblems {
