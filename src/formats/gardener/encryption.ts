@@ -4,6 +4,13 @@ import type { ClusterSpec, Encryption } from "./spec.js";
 
 export const PROVIDERS = ["aescbc", "aesgcm", "secretbox"];
 const WITHOUT_API = ["apiserveripinfo", "serviceipallocations", "servicenodeportallocations"];
+const GARDENER_SECRETS = [
+  "controllerdeployments",
+  "controllerregistrations",
+  "internalsecrets",
+  "shootstates",
+].map((plural) => `${plural}.core.gardener.cloud`);
+const GARDENER_GROUP = /^(authentication|core|operations|security|seedmanagement)\.gardener\.cloud$/;
 
 export interface EncryptionChange {
   readonly at: Place;
@@ -13,16 +20,52 @@ export interface EncryptionChange {
   readonly clause: string;
 }
 
-/** Why Gardener refuses to encrypt a resource, if it does. */
-export function resourceFault(resource: string): string | undefined {
-  const group = resource.includes(".") ? resource.slice(resource.indexOf(".") + 1) : "";
-  if (resource !== resource.toLowerCase()) return "must be in lower case";
-  if (resource.includes("*")) return "may not hold a wildcard";
-  if (resource.endsWith(".")) return "may not end in a dot";
-  if (resource === "secrets") return "is always encrypted, and may not be listed";
+/** The resources that one API server is asked to encrypt. */
+export interface ResourceList {
+  readonly resources: Encryption["resources"];
+  /** Those that it encrypts unasked. */
+  readonly always: readonly string[];
+  /** Why Gardener refuses an entry, if it does. */
+  readonly faultOf: (resource: string) => string | undefined;
+}
+
+/** kube-apiserver's, and then a Garden's gardener-apiserver's. */
+export function resourceLists(spec: ClusterSpec): ResourceList[] {
+  const lists = [resourceList(spec.encryption, ["secrets"], kubernetesFault)];
+  return spec.kind === "Garden"
+    ? [...lists, resourceList(spec.gardenerEncryption, GARDENER_SECRETS, gardenerFault)]
+    : lists;
+}
+
+function resourceList(
+  { resources }: Encryption,
+  always: readonly string[],
+  serverFault: ResourceList["faultOf"],
+): ResourceList {
+  const faultOf = (resource: string): string | undefined => {
+    if (resource !== resource.toLowerCase()) return "must be in lower case";
+    if (resource.includes("*")) return "may not hold a wildcard";
+    if (resource.endsWith(".")) return "may not end in a dot";
+    return always.includes(resource) ? "is always encrypted, and may not be listed" : serverFault(resource);
+  };
+  return { resources, always, faultOf };
+}
+
+function groupOf(resource: string): string {
+  return resource.includes(".") ? resource.slice(resource.indexOf(".") + 1) : "";
+}
+
+function kubernetesFault(resource: string): string | undefined {
+  const group = groupOf(resource);
   if (group === "events.k8s.io") return "is stored as `events`, and must be listed so";
   if (group === "extensions") return "is in the group `extensions`, which no longer exists";
   return WITHOUT_API.includes(resource) ? "has no REST API, so it cannot be encrypted" : undefined;
+}
+
+function gardenerFault(resource: string): string | undefined {
+  return GARDENER_GROUP.test(groupOf(resource))
+    ? undefined
+    : "is in no group that gardener-apiserver serves, such as `core.gardener.cloud`";
 }
 
 export function providerChange(base: ClusterSpec, head: ClusterSpec): EncryptionChange | undefined {
@@ -33,14 +76,22 @@ export function providerChange(base: ClusterSpec, head: ClusterSpec): Encryption
   return { at: head.encryption.provider.at, from, to, clause };
 }
 
-export function resourcesChange(base: ClusterSpec, head: ClusterSpec): EncryptionChange | undefined {
-  const [before, after] = [resourcesOf(base.encryption), resourcesOf(head.encryption)];
+/** One for each API server whose resources change. */
+export function resourceChanges(base: ClusterSpec, head: ClusterSpec): EncryptionChange[] {
+  const before = resourceLists(base);
+  return resourceLists(head).flatMap(
+    (list, index) => (before[index] && listChange(before[index], list)) ?? [],
+  );
+}
+
+function listChange(base: ResourceList, head: ResourceList): EncryptionChange | undefined {
+  const [before, after] = [resourcesOf(base), resourcesOf(head)];
   const added = before.isComplete ? after.names.filter((name) => !before.has(name)) : [];
   const dropped = after.isComplete
-    ? before.names.filter((name) => !after.has(name) && !resourceFault(name))
+    ? before.names.filter((name) => !after.has(name) && !base.faultOf(name))
     : [];
   if (added.length + dropped.length === 0) return undefined;
-  const { items, count } = head.encryption.resources;
+  const { items, count } = head.resources;
   const changes = [
     ...(added.length > 0 ? [`gain ${code(added.join(", "))}`] : []),
     ...(dropped.length > 0 ? [`lose ${code(dropped.join(", "))}`] : []),
@@ -53,7 +104,7 @@ export function resourcesChange(base: ClusterSpec, head: ClusterSpec): Encryptio
   };
 }
 
-function resourcesOf({ resources }: Encryption): {
+function resourcesOf({ resources }: ResourceList): {
   names: string[];
   isComplete: boolean;
   has(name: string): boolean;

@@ -69,6 +69,7 @@ const GARDEN = having({
         }),
         events: having({ autoscaling: AUTOSCALING, storage: STORAGE }),
       }),
+      gardener: having({ gardenerAPIServer: API_SERVER }),
       kubernetes: having({ version: TEXT, kubeAPIServer: API_SERVER }),
       maintenance: having({ timeWindow: TIME_WINDOW }),
     }),

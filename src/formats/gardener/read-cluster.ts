@@ -19,6 +19,7 @@ import { readCommon } from "./kinds.js";
 import {
   type Autoscaling,
   type ControlPlane,
+  type Encryption,
   type GardenSpec,
   MAINTENANCE_ANNOTATION,
   OPERATION_ANNOTATION,
@@ -104,13 +105,14 @@ export function readGarden(document: Document): GardenSpec {
       region: backup.get("region").string(),
     },
     storage: { main: readStorage(etcd, "main"), events: readStorage(etcd, "events") },
+    gardenerEncryption: readEncryption(cluster.get("gardener", "gardenerAPIServer")),
   };
 }
 
 function readControlPlane(root: Cursor, cluster: Cursor, etcd: Cursor): ControlPlane {
   const [metadata, status] = [root.get("metadata"), root.get("status")];
   const window = cluster.get("maintenance", "timeWindow");
-  const encryption = cluster.get("kubernetes", "kubeAPIServer", "encryptionConfig");
+  const encryption = readEncryption(cluster.get("kubernetes", "kubeAPIServer"));
   const createdAt = Date.parse(valueOf(metadata.get("creationTimestamp").string()) ?? "");
   const [statusUid, uid] = [status, metadata].map((parent) =>
     valueOf(unlessEmpty(parent.get("uid").string())),
@@ -125,10 +127,7 @@ function readControlPlane(root: Cursor, cluster: Cursor, etcd: Cursor): ControlP
     version: readVersion(cluster),
     unquotedVersion: unquotedProblem(cluster.get("kubernetes", "version")),
     autoscaling: { main: readAutoscaling(etcd, "main"), events: readAutoscaling(etcd, "events") },
-    encryption: {
-      resources: mapListing(encryption.get("resources").items(), (item) => item.string()),
-      provider: withDefault(encryption.get("provider", "type").string(), "aescbc"),
-    },
+    encryption: { resources: encryption.resources, provider: withDefault(encryption.provider, "aescbc") },
     operations: {
       now: readOperations(metadata.get("annotations", OPERATION_ANNOTATION)),
       inWindow: readOperations(metadata.get("annotations", MAINTENANCE_ANNOTATION)),
@@ -138,6 +137,14 @@ function readControlPlane(root: Cursor, cluster: Cursor, etcd: Cursor): ControlP
       uid: statusUid ?? uid,
       createdAt: Number.isNaN(createdAt) ? undefined : timeOfDay(createdAt / 1000),
     },
+  };
+}
+
+function readEncryption(apiServer: Cursor): Encryption {
+  const config = apiServer.get("encryptionConfig");
+  return {
+    resources: mapListing(config.get("resources").items(), (item) => item.string()),
+    provider: config.get("provider", "type").string(),
   };
 }
 

@@ -2,7 +2,7 @@ import { setValue } from "../../core/edit.js";
 import { valueOf } from "../../core/field.js";
 import type { Problem } from "../../core/rule.js";
 import { code, listOf } from "../../core/text.js";
-import { resourcesChange } from "./encryption.js";
+import { resourceChanges } from "./encryption.js";
 import {
   clashAcross,
   clashTogether,
@@ -46,7 +46,7 @@ export const retired: Refusal = ({ head }) => {
 };
 
 export const withEncryptionChange: Refusal = ({ base, head }) => {
-  const change = base && resourcesChange(base, head);
+  const [change] = base ? resourceChanges(base, head) : [];
   if (!change) return [];
   return requestsOf(head)
     .filter(({ operation }) => START_NEEDS_SETTLED_RESOURCES.includes(operation))

@@ -147,6 +147,8 @@ export interface GardenSpec extends KubernetesObject<"Garden">, ControlPlane {
     readonly region: Field<string>;
   };
   readonly storage: Readonly<Record<Role, Storage>>;
+  /** Of gardener-apiserver, which shares etcd. With no provider written, it takes kube-apiserver's. */
+  readonly gardenerEncryption: Encryption;
 }
 
 export interface SeedSpec extends KubernetesObject<"Seed"> {

@@ -1,24 +1,56 @@
 import { removeField, setValue, type TextEdit } from "../../../core/edit.js";
-import { type Known, valueOf } from "../../../core/field.js";
-import type { Rule } from "../../../core/rule.js";
+import { differs, type Known, valueOf } from "../../../core/field.js";
+import type { Problem, Rule } from "../../../core/rule.js";
 import { code, listOf } from "../../../core/text.js";
 import { HOUR, inHours, MINUTE, parseDuration } from "../../kubernetes/duration.js";
 import { choiceProblem } from "../../kubernetes/problems.js";
 import { restoreBlock } from "../../kubernetes/restore-block.js";
 import { reportAll } from "../../kubernetes/rules.js";
-import { providerChange, PROVIDERS, resourceFault, resourcesChange } from "../encryption.js";
+import {
+  providerChange,
+  PROVIDERS,
+  resourceChanges,
+  type ResourceList,
+  resourceLists,
+} from "../encryption.js";
 import { ASLEEP, ENCRYPTION, shoot } from "../samples.js";
 import { SOURCES } from "../sources.js";
-import type { ClusterSpec, ShootSpec } from "../spec.js";
+import type { ClusterSpec, GardenSpec, ShootSpec } from "../spec.js";
 import { forShoots, forShootsAndGardens } from "./kinds.js";
 
 const [RESOURCES, PROVIDER] = [`${ENCRYPTION}.resources`, `${ENCRYPTION}.provider.type`];
 const PERIOD = "spec.maintenance.autoRotation.credentials.etcdEncryptionKey.rotationPeriod";
 
-function resourceFix({ at, value }: Known<string>): TextEdit[] {
+function resourceFix({ at, value }: Known<string>, { always, faultOf }: ResourceList): TextEdit[] {
   const meant = value.toLowerCase().replace(/\.$|(?<=^events)\.events\.k8s\.io$/, "");
-  if (meant === "secrets") return removeField(at);
-  return resourceFault(meant) ? [] : setValue(at, meant);
+  if (always.includes(meant)) return removeField(at);
+  return faultOf(meant) ? [] : setValue(at, meant);
+}
+
+function resourceProblems(list: ResourceList): Problem[] {
+  const seen = new Set<string>();
+  return list.resources.items.flatMap((resource): Problem[] => {
+    if (resource.state !== "known") return [];
+    const { at, value } = resource;
+    const start = `The encrypted resource ${code(value)}`;
+    if (seen.has(value))
+      return [{ at, message: `${start} is listed twice.`, to: `${value} twice`, fix: removeField(at) }];
+    seen.add(value);
+    const fault = list.faultOf(value);
+    return fault ? [{ at, message: `${start} ${fault}.`, to: value, fix: resourceFix(resource, list) }] : [];
+  });
+}
+
+function providerMismatch({ encryption, gardenerEncryption: { provider } }: GardenSpec): Problem | undefined {
+  const wanted = valueOf(encryption.provider);
+  if (provider.state !== "known" || wanted === undefined || provider.value === wanted) return undefined;
+  return {
+    at: provider.at,
+    message: `gardener-apiserver's encryption provider is ${code(provider.value)}, but must be that of kube-apiserver, ${code(wanted)}.`,
+    remedy: "Give both API servers the same provider, in one change.",
+    to: `${provider.value} beside ${wanted}`,
+    fix: setValue(provider.at, wanted),
+  };
 }
 
 const resourceInvalid: Rule<ClusterSpec> = {
@@ -35,40 +67,24 @@ const resourceInvalid: Rule<ClusterSpec> = {
     bad: shoot.created({ [RESOURCES]: ["ConfigMaps"] }),
     good: shoot.created({ [RESOURCES]: ["configmaps"] }),
   },
-  check({ head }, report) {
-    const seen = new Set<string>();
-    for (const resource of head.encryption.resources.items) {
-      if (resource.state !== "known") continue;
-      const { at, value } = resource;
-      const start = `The encrypted resource ${code(value)}`;
-      const fault = resourceFault(value);
-      if (seen.has(value))
-        report.problem({
-          at,
-          message: `${start} is listed twice.`,
-          to: `${value} twice`,
-          fix: removeField(at),
-        });
-      else if (fault)
-        report.problem({ at, message: `${start} ${fault}.`, to: value, fix: resourceFix(resource) });
-      seen.add(value);
-    }
-  },
+  check: ({ head }, report) => reportAll(report, resourceLists(head).flatMap(resourceProblems)),
 };
 
 const providerInvalid: Rule<ClusterSpec> = {
   id: "gardener/encryption-provider-invalid",
   scope: "head",
   severity: "error",
-  summary: "The encryption provider is one that Gardener supports.",
+  summary:
+    "The encryption provider is one that Gardener supports, and the same for both API servers of a Garden.",
   harm: "Gardener refuses the object.",
   remedy: `Use ${listOf(PROVIDERS.map(code), "or")}.`,
   upstream: "refuses",
   source: SOURCES.shoot,
   examples: { bad: shoot.created({ [PROVIDER]: "kms" }), good: shoot.created({ [PROVIDER]: "secretbox" }) },
-  check({ head: { encryption } }, report) {
-    if (encryption.provider.state === "known")
-      reportAll(report, [choiceProblem(encryption.provider, PROVIDERS)]);
+  check({ head }, report) {
+    const { provider } = head.encryption;
+    const unsupported = provider.state === "known" ? choiceProblem(provider, PROVIDERS) : undefined;
+    reportAll(report, [unsupported ?? (head.kind === "Garden" ? providerMismatch(head) : undefined)]);
   },
 };
 
@@ -100,7 +116,7 @@ const aesgcmNeedsRotation: Rule<ShootSpec> = {
     if (before.state === "known") {
       const message = `${needs}, but \`etcdEncryptionKey\` is removed from \`autoRotation\`.`;
       report.problem({ at: entry.at, message, to: "removed", fix: restoreBlock(before.at, entry.at) });
-    } else if (providerChange(base, head)) {
+    } else if (differs(base.encryption.provider, head.encryption.provider)) {
       const message = `${needs}, and the file sets none. It passes only if the live shoot got the default of 28 days when it was created.`;
       report.problem({ at: head.encryption.provider.at, message, to: "not written", severity: "warning" });
     }
@@ -149,7 +165,7 @@ const changeWhileHibernated: Rule<ShootSpec> = {
   },
   check({ base, head }, report) {
     if (valueOf(head.hibernation.enabled) !== true) return;
-    for (const change of [providerChange(base, head), resourcesChange(base, head)]) {
+    for (const change of [providerChange(base, head), ...resourceChanges(base, head)]) {
       if (!change) continue;
       const { at, from, to, clause } = change;
       const message = `While the shoot is hibernated, ${clause}. No API server is running to rewrite what is stored.`;
@@ -172,13 +188,15 @@ const providerAndResources: Rule<ClusterSpec> = {
     good: shoot.changed({}, { [RESOURCES]: ["configmaps"], [PROVIDER]: "aescbc" }),
   },
   check({ base, head }, report) {
-    const [provider, resources] = [providerChange(base, head), resourcesChange(base, head)];
-    if (!provider || !resources) return;
+    const provider = providerChange(base, head);
+    const changes = provider ? resourceChanges(base, head) : [];
+    if (!provider || changes.length === 0) return;
+    const all = (part: "from" | "to" | "clause"): string => listOf(changes.map((change) => change[part]));
     report.problem({
       at: provider.at,
-      message: `In one change, ${provider.clause} and ${resources.clause}.`,
-      from: `${provider.from} for ${resources.from}`,
-      to: `${provider.to} for ${resources.to}`,
+      message: `In one change, ${provider.clause} and ${all("clause")}.`,
+      from: `${provider.from} for ${all("from")}`,
+      to: `${provider.to} for ${all("to")}`,
       steps: [
         `Change the resources, keeping the provider ${code(provider.from)}, and wait until that is rolled out.`,
         `Change the provider to ${code(provider.to)}.`,

@@ -5,7 +5,7 @@ import { code, counted } from "../../../core/text.js";
 import { unordered } from "../../kubernetes/object.js";
 import { reportAll } from "../../kubernetes/rules.js";
 import { cronFault, respelledCron } from "../cron.js";
-import { providerChange, resourcesChange } from "../encryption.js";
+import { providerChange, resourceChanges } from "../encryption.js";
 import { isBarredWhileAsleep, newRequests } from "../operations.js";
 import { ASLEEP, shoot, tolerating } from "../samples.js";
 import { SOURCES } from "../sources.js";
@@ -103,7 +103,7 @@ function refusedWhileAsleep(base: ShootSpec, head: ShootSpec): { at: Place; clau
     .map(({ at, operation }) => ({ at, clause: `${code(operation)} is asked for` }));
   return [
     ...(addsHighAvailability(base, head) ? [availability] : []),
-    ...[providerChange(base, head), resourcesChange(base, head)].filter((change) => change !== undefined),
+    ...[providerChange(base, head), ...resourceChanges(base, head)].filter((change) => change !== undefined),
     ...requests,
   ];
 }

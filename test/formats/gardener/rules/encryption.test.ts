@@ -4,6 +4,8 @@ import { draws, drawsAt, testFixes, warns } from "../../kubernetes/support.js";
 import { CLUSTER, each, UNRELATED } from "../support.js";
 
 const OF_GARDEN = `${CLUSTER}.kubernetes.kubeAPIServer.encryptionConfig`;
+const OF_GARDENER = `${CLUSTER}.gardener.gardenerAPIServer.encryptionConfig`;
+const SHOOTS = "shoots.core.gardener.cloud";
 const ENTRY = "spec.maintenance.autoRotation.credentials.etcdEncryptionKey";
 const encrypting = (...resources: string[]) => ({ [`${ENCRYPTION}.resources`]: resources });
 const using = (type: string) => ({ [`${ENCRYPTION}.provider.type`]: type });
@@ -31,11 +33,33 @@ testRule("gardener/encryption-resource-invalid", {
     shoot.created(encrypting("events", "secrets.example.com", "a.extensions.gardener.cloud")),
   ),
   "covers a Garden": draws(garden.created({ [`${OF_GARDEN}.resources`]: ["secrets"] }), "always encrypted"),
+  ...each(
+    "refuses for gardener-apiserver",
+    ["configmaps", "a.extensions.gardener.cloud", "shootstates.core.gardener.cloud", "*.core.gardener.cloud"],
+    (resource) =>
+      draws(garden.created({ [`${OF_GARDENER}.resources`]: [SHOOTS, resource] }), `\`${resource}\``),
+  ),
+  "accepts what gardener-apiserver serves": draws(
+    garden.created({ [`${OF_GARDENER}.resources`]: [SHOOTS, "managedseeds.seedmanagement.gardener.cloud"] }),
+  ),
 });
 
 testRule("gardener/encryption-provider-invalid", {
   "points at the type": drawsAt(shoot.created(using("identity")), 17, "`identity`"),
   "covers a Garden": draws(garden.created({ [`${OF_GARDEN}.provider.type`]: "kms" }), "`kms`"),
+  "refuses a Garden whose API servers come to differ": draws(
+    garden.changed(
+      { [`${OF_GARDENER}.provider.type`]: "aescbc" },
+      { [`${OF_GARDEN}.provider.type`]: "secretbox" },
+    ),
+    "that of kube-apiserver, `secretbox`",
+  ),
+  "lets gardener-apiserver inherit the provider": draws(
+    garden.created({ [`${OF_GARDENER}.resources`]: [SHOOTS], [`${OF_GARDEN}.provider.type`]: "secretbox" }),
+  ),
+  "accepts the default, written for gardener-apiserver alone": draws(
+    garden.created({ [`${OF_GARDENER}.provider.type`]: "aescbc" }),
+  ),
   ...each("accepts", ["aescbc", "aesgcm", "secretbox"], (type) => draws(shoot.created(using(type)))),
 });
 
@@ -46,6 +70,7 @@ testRule("gardener/encryption-aesgcm-needs-rotation", {
     want: [{ severity: "error", message: "is removed" }],
   },
   "warns when an existing shoot switches": warns(shoot.changed({}, GCM), "28 days"),
+  "warns when a mistyped provider is corrected to it": warns(shoot.changed(using("aes-gcm"), GCM), "28 days"),
   "gives a new shoot the default": draws(shoot.created(GCM)),
   "gives an entry with no period the default": draws(shoot.changed({}, { ...GCM, [ENTRY]: {} })),
   "leaves a shoot that had it alone": draws(shoot.changed(GCM, UNRELATED)),
@@ -96,6 +121,13 @@ testRule("gardener/encryption-provider-and-resources", {
   "covers a Garden": draws(
     garden.changed({}, { [OF_GARDEN]: { resources: ["pods"], provider: { type: "secretbox" } } }),
     "`pods`",
+  ),
+  "counts the resources of gardener-apiserver": draws(
+    garden.changed(
+      {},
+      { [`${OF_GARDENER}.resources`]: [SHOOTS], [`${OF_GARDEN}.provider.type`]: "secretbox" },
+    ),
+    `gain \`${SHOOTS}\``,
   ),
   "accepts the provider alone": draws(shoot.changed(encrypting("pods"), using("secretbox"))),
 });

@@ -82,6 +82,16 @@ testRule("gardener/rotation-with-encryption-change", {
   ...each("allows", ["credentials-start-wwr", "ca-start", `${KEY}-complete`], (operation) =>
     draws(withResources(operation)),
   ),
+  "counts the resources of a Garden's gardener-apiserver": draws(
+    garden.changed(
+      {},
+      {
+        ...asking(spelt(KEY)),
+        [`${CLUSTER}.gardener.gardenerAPIServer.encryptionConfig.resources`]: ["shoots.core.gardener.cloud"],
+      },
+    ),
+    "gain `shoots.core.gardener.cloud`",
+  ),
   "allows a new provider": draws(
     shoot.changed({}, { ...asking(spelt(KEY)), [`${ENCRYPTION}.provider.type`]: "secretbox" }),
   ),
