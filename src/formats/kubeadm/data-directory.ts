@@ -1,5 +1,13 @@
 import { posix } from "node:path";
-import { dependingOn, type Field, mapField, unlessEmpty, valueOf, withDefault } from "../../core/field.js";
+import {
+  dependingOn,
+  type Field,
+  invalid,
+  mapField,
+  unlessEmpty,
+  valueOf,
+  withDefault,
+} from "../../core/field.js";
 import type { LocalEtcd } from "./spec.js";
 
 const DEFAULT_DATA_DIR = "/var/lib/etcd";
@@ -28,6 +36,5 @@ export function dataDirectory(local: LocalEtcd): Field<string> {
   const flag = written && unlessEmpty(written);
   if (flag?.state === "known") return mapField(flag, normalisePath);
   if (flag?.state === "unknown") return dependingOn(flag, valueOf(mounted) ?? "");
-  const { count } = local.flags;
-  return count.state === "unknown" && count.cause === "invalid" ? count : mounted;
+  return local.hidesDataDir ? invalid(local.flags.count.at) : mounted;
 }

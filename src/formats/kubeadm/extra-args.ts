@@ -17,6 +17,14 @@ export function readArgs(args: Cursor, form: ArgsForm | undefined): Listing<Flag
   }));
 }
 
+/** Whether an argument may be among these, whichever form they should have had. */
+export function mayName(args: Cursor, wanted: string): boolean {
+  const { items, count } = readArgs(args, undefined);
+  return (
+    count.state === "unknown" || items.some(({ name }) => name.state !== "known" || name.value === wanted)
+  );
+}
+
 export function readEnvs(envs: Cursor): Listing<FlagEntry> {
   return mapListing(envs.items(), (item) => {
     const entry = namedItem(envs, item);

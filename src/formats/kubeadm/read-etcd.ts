@@ -15,7 +15,7 @@ import type { EtcdFlag } from "../../etcd/view.js";
 import { block } from "../kubernetes/object.js";
 import type { ArgsForm } from "./api-versions.js";
 import type { EtcdFeatures } from "./etcd-shape.js";
-import { readArgs, readEnvs } from "./extra-args.js";
+import { mayName, readArgs, readEnvs } from "./extra-args.js";
 import { shownSettings } from "./shown-settings.js";
 import type { EtcdBlock, EtcdMode, ExternalEtcd, LocalEtcd } from "./spec.js";
 
@@ -75,11 +75,14 @@ function modeOf(local: Field<true>, external: Field<true>): Field<EtcdMode> {
 
 function readLocal(local: Cursor, dialect: EtcdDialect): LocalEtcd {
   const text = (key: string): Field<string> => unlessEmpty(local.get(key).string());
+  const flags = readFlags(local, dialect);
+  const isMalformed = flags.count.state === "unknown" && flags.count.cause === "invalid";
   return {
     imageRepository: dialect.singleImage ? absent(local) : text("imageRepository"),
     imageTag: dialect.singleImage ? mapField(text("image"), tagOf) : text("imageTag"),
     dataDir: text("dataDir"),
-    flags: readFlags(local, dialect),
+    flags,
+    hidesDataDir: isMalformed && mayName(local.get("extraArgs"), "data-dir"),
     serverCertSANs: strings(local.get("serverCertSANs")),
     peerCertSANs: strings(local.get("peerCertSANs")),
   };

@@ -12,6 +12,8 @@ export interface LocalEtcd {
   readonly dataDir: Field<string>;
   /** `extraArgs`, then etcd's own variables among `extraEnvs`. */
   readonly flags: Listing<EtcdFlag>;
+  /** `extraArgs` is malformed, and may be meant to set `data-dir`. */
+  readonly hidesDataDir: boolean;
   readonly serverCertSANs: Listing<Field<string>>;
   readonly peerCertSANs: Listing<Field<string>>;
 }

@@ -109,6 +109,24 @@ testRule("kubeadm/etcd-data-dir-changed", {
     example: kubeadm.changed(dataDir("etcd"), dataDir("/etcd")),
     want: [],
   },
+  "warns when a relative path becomes another one": {
+    example: kubeadm.changed(dataDir("etcd"), dataDir("/mnt/etcd")),
+    want: [{ severity: "warning", message: "must be there already" }],
+  },
+  "sees a move in the change that repairs the form of the arguments": {
+    example: kubeadm.changed(
+      { "etcd.local.extraArgs": { "snapshot-count": "5000" } },
+      { ...dataDir("/mnt/etcd"), ...flagged({ "snapshot-count": "5000" }) },
+    ),
+    want: [{ severity: "error", message: "to `/mnt/etcd`" }],
+  },
+  "lets the form of a `data-dir` argument be repaired": {
+    example: kubeadm.changed(
+      { "etcd.local.extraArgs": { "data-dir": "/var/lib/etcd/data" } },
+      flagged({ "data-dir": "/var/lib/etcd/data" }),
+    ),
+    want: [],
+  },
   "sees a move beside templated arguments": {
     example: changed(
       configuration("etcd:\n  local:\n    dataDir: /a\n    extraArgs: ${ARGS}"),

@@ -24,9 +24,15 @@ export const etcdDataDirChanged: UpdateRule<KubeadmSpec> = {
   },
   check({ base, head }, report) {
     const [from, after] = [valueOf(base.dataDirectory), head.dataDirectory];
-    // kubeadm refuses a relative path, so no data can be there, and its repair must be able to land.
-    if (!from?.startsWith("/") || after?.state !== "known" || after.value === from) return;
+    if (from === undefined || after?.state !== "known" || after.value === from) return;
     if (!base.etcd.local || !head.etcd.local) return;
+    if (!from.startsWith("/")) {
+      // No data can be at a relative path, and its repair must be able to land.
+      if (after.value === normalisePath(`/${from}`)) return;
+      const message = `The data directory goes from the relative ${code(from)}, which cannot have held the data, to ${code(after.value)}. If the cluster runs, its data must be there already.`;
+      report.problem({ at: after.at, severity: "warning", message, from, to: after.value });
+      return;
+    }
     report.problem({
       at: after.at,
       message: `The data directory moves from ${code(from)} to ${code(after.value)}, so each member would restart without its data.`,
