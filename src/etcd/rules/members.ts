@@ -107,7 +107,6 @@ export const quorumLoss: UpdateRule<EtcdView> = {
   },
   check({ base, head }, report) {
     if (!base.memberNames || !head.memberNames) return;
-    if (base.memberCount.state !== "known" || head.memberCount.state !== "known") return;
     const [before, after] = [new Set(base.memberNames), new Set(head.memberNames)];
     const gone = [...before].filter((name) => !after.has(name)).sort();
     const staying = before.size - gone.length;

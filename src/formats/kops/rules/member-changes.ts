@@ -115,7 +115,7 @@ export const memberZoneChanged: UpdateRule<KopsSpec> = {
   scope: "update",
   severity: "error",
   summary: "A member stays in its zone.",
-  harm: "A volume cannot change zone, so the member's new machine could not attach its data.",
+  harm: "A volume cannot change zone, so the member's new machine could not attach its data. It is a warning where the member's group no longer leads to exactly one zone.",
   remedy: "Keep the member's instance group, and that group's subnet, in the old zone.",
   upstream: "fails-later",
   source: SOURCES.awsVolume,
@@ -126,18 +126,29 @@ export const memberZoneChanged: UpdateRule<KopsSpec> = {
   check(change, report) {
     for (const { base, head, etcd } of memberPairs(change)) {
       const [from, to] = [valueOf(base.placement.zone), valueOf(head.placement.zone)];
-      if (from === undefined || to === undefined || from === to) continue;
-      const { at, fix } = causeOfMove({ base, head });
-      report.problem({
-        at: placeNamed(at, `${head.at.field}.zone`),
-        message: `The member ${code(head.label)} of etcd cluster ${code(etcd.label)} moves from zone ${code(from)} to ${code(to)}, where its volume cannot follow.`,
-        from,
-        to,
-        fix,
-      });
+      if (from === undefined || from === to) continue;
+      const subject = `The member ${code(head.label)} of etcd cluster ${code(etcd.label)}`;
+      const field = `${head.at.field}.zone`;
+      if (to !== undefined) {
+        const { at, fix } = causeOfMove({ base, head });
+        const message = `${subject} moves from zone ${code(from)} to ${code(to)}, where its volume cannot follow.`;
+        report.problem({ at: placeNamed(at, field), message, from, to, fix });
+      } else if (lacksZone(head)) {
+        const at = placeNamed(head.placement.zone.at, field);
+        const message = `${subject} has its volume in zone ${code(from)}, and its instance group no longer leads to exactly one zone, which kOps needs.`;
+        report.problem({ at, severity: "warning", message, from, to: "no one zone" });
+      }
     }
   },
 };
+
+/** Its group has no zone, has several, or names a subnet that the cluster lacks. */
+function lacksZone({ groupInGit, placement: { zone } }: Member): boolean {
+  return (
+    groupInGit === "yes" &&
+    (zone.state === "absent" || (zone.state === "unknown" && zone.cause === "invalid"))
+  );
+}
 
 /** The first link that changed, on the way from member to group to subnet to zone. */
 function causeOfMove({ base, head }: Pair<Member>): Pick<Problem, "at" | "fix"> {

@@ -118,6 +118,17 @@ testRule("kops/member-zone-changed", {
     example: besideCluster(group("a"), group("a", TO_B), V1ALPHA3),
     want: twice(12, 12),
   },
+  "warns when the group comes to span other zones": {
+    example: besideCluster(
+      group("a"),
+      group("a", { "spec.subnets": ["private-b"], "spec.zones": ["eu-west-1c"] }),
+    ),
+    want: [{ severity: "warning", message: "exactly one zone" }, { severity: "warning" }],
+  },
+  "warns at a subnet that the cluster lacks": {
+    example: besideCluster(group("a"), group("a", { "spec.subnets": ["private-z"] })),
+    want: [{ path: GROUP_A, line: 12, severity: "warning" }, { severity: "warning" }],
+  },
   "accepts another subnet in the same zone": {
     example: besideCluster(group("a"), group("a", TO_B), { "spec.subnets.1.zone": "eu-west-1a" }),
     want: [],

@@ -115,5 +115,9 @@ testRule("etcd/quorum-loss", {
     example: cluster.changed({}, onMembers({ name: "b" })),
     want: twice(11, 15, "leaves 0 of 1"),
   },
+  "covers dropping the whole list": {
+    example: cluster.changed(THREE, { "spec.etcdClusters.0.etcdMembers": undefined }),
+    want: [{ severity: "error", message: "leaves 0 of 3" }],
+  },
   "is silent while a quorum stays": { example: cluster.changed(FIVE, THREE), want: [] },
 });
