@@ -1,5 +1,6 @@
 import type { Cursor } from "./cursor.js";
 import type { Field, Known } from "./field.js";
+import type { Placeholder } from "./node.js";
 import { foldersAbove, isUnder } from "./paths.js";
 
 /** A kind of document that a format reads. */
@@ -8,6 +9,8 @@ export interface DocumentKind {
   readonly kind: string;
   /** No other product uses the name, so it is recognised even when a template hides its `apiVersion`. */
   readonly distinctive?: boolean;
+  /** A key under `spec` that no other product has, and that does the same. */
+  readonly ownKey?: string;
   /** Another object that may hold this document as text. */
   readonly carrier?: { readonly kind: string; readonly name: string; readonly keys: readonly string[] };
   /** The fields that rules depend on. A fragment that changes one is reported as not checked. */
@@ -40,7 +43,9 @@ export interface Document {
   readonly source: string;
   /** False if it came out of a list or a carrier, or stands under a template's condition or loop. */
   readonly standalone: boolean;
-  /** The other objects of some kinds in its file, which no format reads by themselves. */
+  /** The condition or loop around it, in a template. */
+  readonly condition?: Placeholder;
+  /** The objects of some kinds in its file, whether or not a format reads them. */
   neighbours(kinds: readonly string[]): readonly Cursor[];
 }
 

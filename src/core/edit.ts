@@ -6,6 +6,10 @@ import { resolvePlain } from "./plain-scalar.js";
 /** Replaces a span of the head's text. Each maker below gives none where the edit is not mechanical. */
 export interface TextEdit extends Span {
   readonly text: string;
+  /** Other fields may use this value too, through an alias or a values file. */
+  readonly isShared?: boolean;
+  /** The span is of a key without its quotes, and starts one later if it has any. */
+  readonly isKey?: boolean;
 }
 
 type Value = string | number | boolean;
@@ -19,8 +23,11 @@ export function setValue(at: Place, value: Value): TextEdit[] {
   if (node?.kind === "scalar") {
     if (node.style === "block" || node.style === "computed" || node.line !== node.endLine) return [];
     const { path, line, column, endLine, endColumn } = node;
+    const isShared = path !== at.keyPlace.path || line < at.keyPlace.line;
     const text = node.style === "quoted" ? JSON.stringify(value) : written(value);
-    return [{ path, line, column, endLine, endColumn, text: column === endColumn ? ` ${text}` : text }];
+    return [
+      { path, line, column, endLine, endColumn, text: column === endColumn ? ` ${text}` : text, isShared },
+    ];
   }
   if (node || parent?.node?.kind !== "mapping" || parent.node.flow) return [];
   const { path, column, entries, endLine } = parent.node;
@@ -46,7 +53,8 @@ export function removeField(at: Place): TextEdit[] {
   if (node.path !== path || node.endLine < line || line < container.line) return [];
   const next = siblings[1];
   if (entry && entry === siblings[0] && next && typeof at.parent.step === "number") {
-    // The list's dash shares this line, so the next key moves up to it.
+    // The list's dash shares this line, so the next key moves up to it. Whatever lies between them must stay.
+    if (next.line !== node.endLine + 1) return [];
     return [{ path, line, column: entry.column, endLine: next.line, endColumn: next.column, text: "" }];
   }
   return [{ path, line, column: 1, endLine: node.endLine + 1, endColumn: 1, text: "" }];
@@ -56,7 +64,7 @@ export function renameKey(at: Place, key: string): TextEdit[] {
   if (!(at instanceof Cursor) || !at.entry) return [];
   const { path, line } = at.keyPlace;
   const { column } = at.entry;
-  return [{ path, line, column, endLine: line, endColumn: column + at.key.length, text: key }];
+  return [{ path, line, column, endLine: line, endColumn: column + at.key.length, text: key, isKey: true }];
 }
 
 /** Makes the head's field what the base's was, written or not. */

@@ -1,9 +1,10 @@
 import { firstIndexWhere, groupBy } from "./collections.js";
-import { folderOf } from "./paths.js";
+import { fileNameOf, folderOf } from "./paths.js";
 
 /** The paths of one or more revisions, indexed on first use so that a look-up costs no scan. */
 export class FileTree {
   private byFolder: Map<string, string[]> | undefined;
+  private byName: Map<string, string[]> | undefined;
   private sortedCandidates: string[] | undefined;
 
   constructor(
@@ -15,6 +16,11 @@ export class FileTree {
   filesIn(folder: string): readonly string[] {
     this.byFolder ??= groupBy(this.paths, folderOf);
     return this.byFolder.get(folder) ?? [];
+  }
+
+  filesNamed(name: string): readonly string[] {
+    this.byName ??= groupBy(this.paths, fileNameOf);
+    return this.byName.get(name) ?? [];
   }
 
   /** The watched files with a spec's extension directly in a folder. */

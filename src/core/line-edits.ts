@@ -59,10 +59,11 @@ function applied(path: string, lines: readonly string[], edits: readonly TextEdi
   const old = `${before.join("\n")}\n`;
   let [text, from] = ["", 0];
   for (const edit of edits) {
-    const start = offsetOf(edit.line, edit.column);
+    const quote = edit.isKey && /["']/.test(old.charAt(offsetOf(edit.line, edit.column))) ? 1 : 0;
+    const start = offsetOf(edit.line, edit.column + quote);
     if (start < from) return undefined;
     text += old.slice(from, start) + edit.text;
-    from = offsetOf(edit.endLine, edit.endColumn);
+    from = offsetOf(edit.endLine, edit.endColumn + quote);
   }
   return { path, line, before, after: (text + old.slice(from)).split("\n").slice(0, -1) };
 }

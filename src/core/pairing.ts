@@ -68,8 +68,11 @@ export function pairSubjects<T extends Keyed>(base: readonly T[], head: readonly
     pairUnique(identityAt(level, ({ document }) => document.source));
     pairUnique(identityAt(level, () => ""));
   }
-  // A name that a template hides may be the same name, where nothing else in the file came or went.
-  for (const [[one, ...moreBases], [other, ...moreHeads]] of matches(({ document }) => document.path)) {
+  // A name that a template hides may be the same name, where nothing else in the file came or went. The file
+  // may have taken a template's extension.
+  for (const [[one, ...moreBases], [other, ...moreHeads]] of matches(({ document }) =>
+    document.path.replace(/\.[^/]*$/, ""),
+  )) {
     if (moreBases.length + moreHeads.length === 0 && [one, other].some(hasHiddenName)) pair(one, other);
   }
 

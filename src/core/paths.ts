@@ -23,5 +23,5 @@ export function isUnder(folder: string, path: string): boolean {
 }
 
 export function hasSpecExtension(path: string): boolean {
-  return /\.(ya?ml|json|tpl|tmpl|template|gotmpl|j2)$/i.test(path);
+  return /\.(ya?ml|json|tpl|tftpl|tmpl|template|gotmpl|j2)$/i.test(path);
 }

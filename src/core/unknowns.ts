@@ -14,7 +14,7 @@ export function changedUnknowns({ base, head }: Sides<unknown>): Gap[] {
   const dropped = [...before]
     .filter(([key, { at }]) => !after.has(key) && !addedFields.has(at.field))
     .map(([, unknown]) => unknown);
-  const news = base === undefined ? "" : "which is new or changed, or is made from something that changed, ";
+  const news = base === undefined ? "" : "and either that or something that goes with it changed, ";
   return [
     ...oncePerPlaceholder(added).map(({ at, text }) => ({
       at,

@@ -55,9 +55,13 @@ class Verifier {
   }
 
   async verify(drafts: readonly Draft[]): Promise<LineEdit[] | undefined> {
-    const { head } = this.workspace;
+    const { base, head } = this.workspace;
     const edits: TextEdit[] = drafts.flatMap((draft) => draft.edits ?? []);
-    if (this.budget <= 0 || edits.some(({ path }) => CONFIG_PATHS.includes(path))) return undefined;
+    // A shared value that the change left alone is not what went wrong.
+    const isOffLimits = ({ path, line, isShared }: TextEdit): boolean =>
+      CONFIG_PATHS.includes(path) ||
+      (isShared === true && base.linesOf(path)?.includes(head.linesOf(path)?.[line - 1] ?? "") === true);
+    if (this.budget <= 0 || edits.some(isOffLimits)) return undefined;
     const lineEdits = toLineEdits(edits, (path) => head.linesOf(path));
     if (!lineEdits) return undefined;
     const texts = new Map(

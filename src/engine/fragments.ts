@@ -1,13 +1,13 @@
 import { groupBy } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
 import { digestOf } from "../core/digest.js";
-import type { DocumentKind } from "../core/document.js";
+import type { Document, DocumentKind } from "../core/document.js";
 import type { Place } from "../core/field.js";
 import type { Node } from "../core/node.js";
 import type { Gap } from "../core/run-rules.js";
 import { code } from "../core/text.js";
-import { isKustomization, objectsIn, type Patch, patchesOf } from "./kustomize.js";
-import { kindNamed, recognise } from "./recognise.js";
+import { isKustomization, objectsIn, type Patch, patchesOf, userOf } from "./kustomize.js";
+import { kindsSelectedBy, recognise } from "./recognise.js";
 import type { Revision } from "./revision.js";
 import { documentsIn, objectKeyOf, type SideName, type Workspace } from "./workspace.js";
 
@@ -28,7 +28,7 @@ export function fragmentGaps(workspace: Workspace): { gap: Gap; side: SideName }
   const placeKey = ({ at }: Setting): string => `${at.path}\0${at.field}`;
   const reported = groupBy(added, placeKey);
   const advice =
-    "in a patch, which is only part of a spec and cannot be judged alone. `check --render` judges the whole.";
+    "in a patch or a partial spec, which cannot be judged alone. `check --render` judges the whole.";
   return [
     ...added.map(({ at }) => ({
       side: "head" as const,
@@ -49,11 +49,17 @@ function settingsOf(workspace: Workspace, side: SideName): Setting[] {
     const isPatch = workspace.base.patches.has(path) || workspace.head.patches.has(path);
     // A patch takes effect once for each kustomization that lists it.
     const users = isPatch ? [...(revision.patches.get(path) ?? [])] : [path];
-    return documentsIn(workspace, side, path).fragments.flatMap((document) =>
-      users.flatMap((user) =>
-        mattering(document.definition, document.root, `${user}\0${objectKeyOf(document)}`, isPatch),
-      ),
-    );
+    // A file that comes or goes whole, and names no cluster, alters none.
+    const isWhole = workspace.base.setup.entries.has(path) !== workspace.head.setup.entries.has(path);
+    const applies = ({ root }: Document): boolean =>
+      isPatch || !isWhole || root.get("metadata", "name").label() !== undefined;
+    return documentsIn(workspace, side, path)
+      .fragments.filter(applies)
+      .flatMap((document) =>
+        users.flatMap((user) =>
+          mattering(document.definition, document.root, `${user}\0${objectKeyOf(document)}`, isPatch),
+        ),
+      );
   });
   const kustomizations = [...revision.texts.keys()].filter(
     (path) => isKustomization(path) && workspace.policy.watches(path),
@@ -82,15 +88,16 @@ function deletionAbove({ parent }: Cursor): Cursor | undefined {
 
 /** Patches that are no spec file of their own: those written inline, and lists of JSON Patch operations. */
 function settingsOfPatch({ at, file, inline }: Patch, revision: Revision): Setting[] {
-  const target = at.get("target");
-  const targeted = kindNamed(target.get("kind").label() ?? "", target.get("group").label());
-  const owner = `${at.path}\0${target.node ? digestOf(target.node) : ""}`;
+  const [targeted, owner] = [kindsSelectedBy(at.get("target")), userOf(at)];
   const text = inline ?? (file === undefined ? undefined : revision.text(file));
   const settings = objectsIn(file ?? at.path, text ?? "").flatMap((root) => {
-    if (root.type === "sequence")
-      return targeted ? root.items().items.flatMap((step) => settingsOfOperation(targeted, step, owner)) : [];
-    const definition = recognise(root)?.definition;
-    return definition && inline !== undefined ? mattering(definition, root, owner) : [];
+    const { items: operations } = root.items();
+    if (operations.length > 0)
+      return targeted.flatMap((kind) => operations.flatMap((step) => settingsOfOperation(kind, step, owner)));
+    // With a target, a patch's own kind counts for nothing.
+    const own = recognise(root)?.definition;
+    const kinds = own ? (inline === undefined ? [] : [own]) : targeted;
+    return kinds.flatMap((kind) => mattering(kind, root, owner));
   });
   return inline === undefined
     ? settings

@@ -10,13 +10,14 @@ import { FileTree } from "../core/file-tree.js";
 import { hasSpecExtension } from "../core/paths.js";
 import { changedPaths, type Snapshot } from "../core/snapshot.js";
 import { formats } from "../formats/formats.js";
-import { LIMITS } from "../yaml/limits.js";
 import { templatesUsing } from "./charts.js";
 import { type Configuration, configurationOf } from "./configuration.js";
 import { loadPatches } from "./kustomize.js";
 import { Loader } from "./loader.js";
+import { forgetMovedBehindLinks, hasLostObject, lookForLost } from "./out-of-sight.js";
 import { Revision } from "./revision.js";
-import { objectKeyOf, sidesOf, type Workspace } from "./workspace.js";
+import { includersOf } from "./snippets.js";
+import { sidesOf, type Workspace } from "./workspace.js";
 
 export interface Gathered extends Workspace {
   /** The files whose content differs. */
@@ -85,10 +86,13 @@ export async function gather(
     loader.loadSpecs([...changed].filter(isWatched)),
     loader.loadTexts([...changed].filter(isFormatInput)),
   ]);
-  if (!only && hasLostObject(workspace)) await loader.loadSpecs(unwatchedCandidates(workspace));
+  await loadIncluders(workspace, loader);
+  if (!only && hasLostObject(workspace)) await lookForLost(workspace, loader);
+  forgetMovedBehindLinks(workspace);
+  const kustomizations = new Set<string>();
   let isGrowing = true;
   while (isGrowing) {
-    if (!only) await loadPatches(workspace, loader);
+    if (!only) await loadPatches(workspace, loader, kustomizations);
     const related = relatedPaths(workspace, loader);
     const grew = await Promise.all([
       loader.loadSpecs(related.filter(isWatched)),
@@ -129,22 +133,14 @@ function factsOf(config: Config, path: string): string {
   ]);
 }
 
-function hasLostObject({ base, head, specPaths }: Workspace): boolean {
-  const keysOf = (revision: Revision): string[] =>
-    [...specPaths].flatMap((path) => revision.file(path).documents.map(objectKeyOf));
-  const [before, after] = [keysOf(base), keysOf(head)];
-  const remaining = new Set(after);
-  return before.length > after.length || before.some((key) => !remaining.has(key));
-}
-
-/** Where a spec may have gone that is in no watched file: outside the watched paths, or under another extension. */
-function unwatchedCandidates({ base, head, differing }: Gathered): string[] {
-  return [...differing].filter((path) => {
-    const entry = head.setup.entries.get(path);
-    return (
-      entry && (entry.size ?? 0) <= LIMITS.bytes && (hasSpecExtension(path) || !base.setup.entries.has(path))
-    );
-  });
+async function loadIncluders(workspace: Gathered & { changed: Set<string> }, loader: Loader): Promise<void> {
+  const { head, tree, differing, specPaths, changed } = workspace;
+  const snippets = [...loader.snippets].filter((path) => differing.has(path) && !specPaths.has(path));
+  if (!(await loader.loadSpecs(snippets.flatMap((path) => includersOf(path, tree))))) return;
+  for (const path of specPaths) {
+    if ([...head.snippetsOf(path).values()].flat().some((snippet) => differing.has(snippet)))
+      changed.add(path);
+  }
 }
 
 function relatedPaths(workspace: Workspace, loader: Loader): string[] {

@@ -65,8 +65,9 @@ export function judgeCluster(workspace: Workspace, change: ClusterChange, now: D
   const owner = ownerOf(last, first.document);
   const sideOf = sideFinder(workspace, change);
   const finding = (raised: Raised): ReturnType<typeof findingOf> => {
-    const side = sideOf(raised.problem.at);
-    return findingOf(raised, owner, side, workspace[side]);
+    const at = whereEdited(workspace, raised.problem.at);
+    const side = sideOf(at);
+    return findingOf({ ...raised, problem: { ...raised.problem, at } }, owner, side, workspace[side]);
   };
   for (const raised of outcome.introduced)
     results.introduced.push({ finding: finding(raised), edits: raised.problem.fix });
@@ -126,6 +127,13 @@ function planEntryOf(
   return { cluster, installer: format.title, path, action, before, after, changes, steps };
 }
 
+/** A field that an unchanged values file fills is shown in the template, if that is what changed. */
+function whereEdited({ base, head }: Workspace, at: Place): Place {
+  const key = at instanceof Cursor ? at.keyPlace : at;
+  const isEdited = (path: string): boolean => base.text(path) !== head.text(path);
+  return key.path !== at.path && !isEdited(at.path) && isEdited(key.path) ? key : at;
+}
+
 /** A rule may point at something that only the base has. */
 function sideFinder({ head: revision }: Workspace, { base, head }: ClusterChange): (at: Place) => SideName {
   const holds = (subject: Subject<unknown> | undefined, root: Cursor): boolean =>
@@ -143,11 +151,13 @@ function sideFinder({ head: revision }: Workspace, { base, head }: ClusterChange
 function isOnNewLineOfRepair({ base, head, specPaths }: Workspace, { path, line }: Place): boolean {
   if (!specPaths.has(path) || base.file(path).faults.length === 0 || head.file(path).faults.length > 0)
     return false;
-  const written = head.linesOf(path)?.[line - 1]?.trim() ?? "";
+  // A repair may be to the line's own punctuation.
+  const wordsOf = (text: string): string => text.replace(/\W+/g, " ").trim();
+  const written = wordsOf(head.linesOf(path)?.[line - 1] ?? "");
   const before = base.text(path);
   return (
     before !== undefined &&
     base.file(path).faults.every(({ error }) => error.kind === "syntax") &&
-    !before.includes(written)
+    !wordsOf(before).includes(written)
   );
 }

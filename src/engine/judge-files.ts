@@ -1,4 +1,5 @@
 import { settingsFor } from "../config/config.js";
+import { groupBy } from "../core/collections.js";
 import type { Finding } from "../core/report.js";
 import { code } from "../core/text.js";
 import { ReadError } from "../yaml/read-error.js";
@@ -6,7 +7,8 @@ import { configInvalid, specUnreadable } from "./file-rules.js";
 import { findingOf, NO_OWNER, uncheckedOf } from "./findings.js";
 import type { Gathered } from "./gather.js";
 import type { Results } from "./results.js";
-import type { Fault } from "./spec-file.js";
+import type { Revision } from "./revision.js";
+import { type Fault, faultsOnlyIn } from "./spec-file.js";
 import { LARGEST_TO_LOOK_INTO } from "./texts.js";
 import type { SideName, Workspace } from "./workspace.js";
 
@@ -37,19 +39,25 @@ export function fileGap(
 /** Reports the spec files and values files that cannot be read, on either side. */
 export function judgeFiles(workspace: Workspace, results: Results): void {
   const { base, head, changed, specPaths } = workspace;
-  for (const path of specPaths) {
-    if (!changed.has(path) || !workspace.isWatched(path)) continue;
-    judgeFaults(
-      workspace,
-      path,
-      base.isSpec(path) ? base.file(path).faults : [],
-      head.file(path).faults,
-      results,
-    );
+  const faultsOf = (revision: Revision, paths: readonly string[]): Fault[] =>
+    paths.flatMap((path) => (revision.isSpec(path) ? revision.file(path).faults : []));
+  const judged = [...specPaths].filter((path) => changed.has(path) && workspace.isWatched(path));
+  // A fault that moves with its file is not new.
+  const ofDeleted = groupBy(
+    faultsOf(
+      base,
+      judged.filter((path) => !head.setup.entries.has(path)),
+    ),
+    ({ source }) => source,
+  );
+  for (const path of judged) {
+    const { faults } = head.file(path);
+    const moved = faults.flatMap(({ source }) => ofDeleted.get(source) ?? []);
+    judgeFaults(workspace, path, [...faultsOf(base, [path]), ...moved], faults, results);
   }
-  for (const [path, values] of head.valuesFiles) {
+  for (const [path, values] of head.inputs.valuesFiles) {
     if (!(values instanceof ReadError) || specPaths.has(path)) continue;
-    const old = base.valuesFiles.get(path);
+    const old = base.inputs.valuesFiles.get(path);
     const faults = (error: unknown, side: SideName): Fault[] =>
       error instanceof ReadError ? [{ error, source: workspace[side].contentHash(path) }] : [];
     if (head.setup.entries.has(path) && changed.has(path)) {
@@ -98,19 +106,15 @@ function judgeFaults(
   results: Results,
 ): void {
   const gap = (line: number, reason: string): void => fileGap(workspace, path, line, reason, results);
-  const onlyIn = (own: readonly Fault[], other: readonly Fault[]): Fault | undefined => {
-    const sources = new Set(other.map(({ source }) => source));
-    return own.find(({ source }) => !sources.has(source));
-  };
-  const [fresh, gone] = [onlyIn(after, before), onlyIn(before, after)];
-  const hard = after.find(({ error }) => error.kind !== "template");
+  const [news, gones] = [faultsOnlyIn(after, before), faultsOnlyIn(before, after)];
+  const [[fresh], [gone]] = [news, gones];
+  const hard = [...news, ...after].find(({ error }) => error.kind !== "template");
   const finding = hard && unreadableFinding(workspace, path, hard.error);
   // A spec that did not parse before either may be mended step by step, so its syntax alone blocks nothing new.
-  const isOld =
-    hard &&
-    (!fresh ||
-      (hard.error.kind === "syntax" &&
-        before.some(({ error }) => error.kind === "syntax" || error.kind === "template")));
+  const isEdited =
+    hard?.error.kind === "syntax" &&
+    gones.some(({ error }) => error.kind === "syntax" || error.kind === "template");
+  const isOld = hard && (!news.includes(hard) || isEdited);
   if (finding) {
     if (isOld) results.existing.push(finding);
     else results.introduced.push({ finding });

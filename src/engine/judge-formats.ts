@@ -7,7 +7,6 @@ import { type ClusterChange, judgeCluster } from "./judge-cluster.js";
 import { fileGap } from "./judge-files.js";
 import { eachInTurn } from "./pause.js";
 import type { Results } from "./results.js";
-import type { SpecDocument } from "./spec-file.js";
 import { sidesOf, type Workspace } from "./workspace.js";
 import { slippedOutOfSight } from "./out-of-sight.js";
 
@@ -54,6 +53,7 @@ export async function judgeFormats(workspace: Workspace, now: Date, results: Res
 
 function isAffected({ base, head }: Sides<Subject<unknown>>): boolean {
   if (!base || !head) return true;
+  if (base.document.condition?.token !== head.document.condition?.token) return true;
   if (base.document.path !== head.document.path || base.document.source !== head.document.source) return true;
   const [before, after] = [base, head].map(({ inputs = [], document }) => [
     ...inputs.map((input) => (typeof input === "string" ? input : input.source)).sort(),
@@ -74,7 +74,7 @@ function gapsOf({ base, head }: Sides<Subject<unknown>>, isHeadWatched: boolean)
       reason: `The spec moved here from ${code(base.document.path)}, and this file is not watched: later changes to it will not be checked.`,
     });
   }
-  const [before, after] = [base, head].map(({ document }) => (document as SpecDocument).condition);
+  const [before, after] = [base, head].map(({ document }) => document.condition);
   const condition = after ?? before;
   if (condition && before?.token !== after?.token) {
     const reason = `Whether this cluster is rendered at all depends on ${code(condition.text)}, which changed or is made from something that did.`;

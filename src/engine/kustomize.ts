@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { cached } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
+import { digestOf } from "../core/digest.js";
 import { folderOf, foldersAbove, inFolder } from "../core/paths.js";
 import { parseLiteral, wholeFile } from "../yaml/parse-file.js";
 import { attempt, ReadError } from "../yaml/read-error.js";
 import type { Loader } from "./loader.js";
-import { kindNamed } from "./recognise.js";
+import { kindsSelectedBy } from "./recognise.js";
 import type { Revision } from "./revision.js";
 import type { Workspace } from "./workspace.js";
 
@@ -17,6 +18,12 @@ export interface Patch {
   /** The file that holds it, or else its text. */
   readonly file?: string;
   readonly inline?: string;
+}
+
+/** Tells one use of a patch from another: by the kustomization that lists it, and by its target. */
+export function userOf(patch: Cursor): string {
+  const { node } = patch.get("target");
+  return `${patch.path}\0${node ? digestOf(node) : ""}`;
 }
 
 export function isKustomization(path: string): boolean {
@@ -46,24 +53,26 @@ export function patchesOf(revision: Revision, kustomization: string): Patch[] {
 }
 
 /** Reads the kustomizations that may list a changed file or a spec, and marks the files that they list as patches. */
-export async function loadPatches(workspace: Workspace, loader: Loader): Promise<void> {
+export async function loadPatches(workspace: Workspace, loader: Loader, seen: Set<string>): Promise<void> {
   const { tree, specPaths, changed, base, head } = workspace;
   const above = (path: string): string[] =>
     foldersAbove(path).flatMap((folder) => NAMES.map((name) => inFolder(folder, name)));
   // A patch may lie outside its kustomization's folder. That is worth reading them all only once a spec is at stake.
   const candidates =
-    specPaths.size > 0
+    specPaths.size + loader.operationLists.size > 0
       ? [...tree.paths].filter(isKustomization)
-      : [...changed].filter((path) => /\.(ya?ml|json)$|Kustomization$/.test(path)).flatMap(above);
-  const kustomizations = [...new Set(candidates)].filter((path) => tree.paths.has(path));
-  if (!(await loader.loadTexts(kustomizations))) return;
+      : [...changed].filter((path) => /\.(ya?ml|json|patch)$|Kustomization$/.test(path)).flatMap(above);
+  const kustomizations = [...new Set(candidates)].filter((path) => tree.paths.has(path) && !seen.has(path));
+  if (kustomizations.length === 0) return;
+  for (const path of kustomizations) seen.add(path);
+  await loader.loadTexts(kustomizations);
   const [targeted, relisted]: [string[], string[]] = [[], []];
   for (const revision of [base, head]) {
     for (const { file, at } of kustomizations.flatMap((path) => patchesOf(revision, path))) {
       if (file === undefined) continue;
-      cached(revision.patches, file, () => new Set()).add(at.path);
+      cached(revision.patches, file, () => new Set()).add(userOf(at));
       if (changed.has(at.path)) relisted.push(file);
-      const hasTarget = kindNamed(at.get("target", "kind").label() ?? "", undefined) !== undefined;
+      const hasTarget = kindsSelectedBy(at.get("target")).length > 0;
       if (hasTarget && (changed.has(file) || changed.has(at.path))) targeted.push(file);
     }
   }
@@ -73,5 +82,5 @@ export async function loadPatches(workspace: Workspace, loader: Loader): Promise
     loader.loadSpecs(relisted.filter(exists).filter(workspace.isWatched)),
   ]);
   // Those may be the first specs at stake, which widens the search above.
-  await loadPatches(workspace, loader);
+  await loadPatches(workspace, loader, seen);
 }

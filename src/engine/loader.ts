@@ -4,7 +4,8 @@ import { code } from "../core/text.js";
 import { ReadError } from "../yaml/read-error.js";
 import { eachInTurn } from "./pause.js";
 import type { Revision } from "./revision.js";
-import { mayBeSpec, oversizedIsSpec } from "./sniff.js";
+import { mayBeSnippet } from "./snippets.js";
+import { mayBeOperations, mayBeSpec, oversizedIsSpec } from "./sniff.js";
 import { notAFile, readTexts } from "./texts.js";
 
 const BATCH = { files: 1000, bytes: 32 * 1024 * 1024 };
@@ -19,6 +20,9 @@ type Text = string | ReadError | undefined;
 /** Reads files of both sides into their revisions, each file once, in batches. */
 export class Loader {
   readonly specPaths = new Set<string>();
+  /** Files that may be included in a spec, or applied to one. */
+  readonly snippets = new Set<string>();
+  readonly operationLists = new Set<string>();
   private readonly sniffed = new Set<string>();
   private readonly kept = new Set<string>();
 
@@ -33,7 +37,11 @@ export class Loader {
     const found: string[] = [];
     await this.read(fresh, true, (path, texts) => {
       const isOversizedSpec = this.revisions.some((revision) => revision.oversizedSpecs.has(path));
-      if (!isOversizedSpec && !texts.some((text) => typeof text === "string" && mayBeSpec(text))) return;
+      const either = (test: (text: string) => boolean): boolean =>
+        texts.some((text) => typeof text === "string" && test(text));
+      if (either(mayBeSnippet)) this.snippets.add(path);
+      if (either(mayBeOperations)) this.operationLists.add(path);
+      if (!isOversizedSpec && !either(mayBeSpec)) return;
       this.keep(path, texts);
       found.push(path);
     });

@@ -18,10 +18,12 @@ export function recognise(root: Cursor): Recognised | undefined {
   const apiVersion = root.get("apiVersion");
   const group = groupOf(apiVersion);
   const isHidden = apiVersion.type === "unknown" && !/^[\w.-]+$/.test(group ?? "");
+  const isTelling = ({ distinctive, ownKey }: DocumentKind): boolean =>
+    distinctive === true || (ownKey !== undefined && root.get("spec", ownKey).entry !== undefined);
   const found = kinds.find(
     ({ definition }) =>
       definition.kind === kind &&
-      (definition.groups.includes(group ?? "") || (isHidden && definition.distinctive)),
+      (definition.groups.includes(group ?? "") || (isHidden && isTelling(definition))),
   );
   return (
     found && {
@@ -38,11 +40,12 @@ export function groupOf(apiVersion: Cursor): string | undefined {
   return written.label()?.split("/")[0];
 }
 
-export function kindNamed(kind: string, group: string | undefined): DocumentKind | undefined {
-  return kinds.find(
-    ({ definition }) =>
-      definition.kind === kind && (group === undefined || definition.groups.includes(group)),
-  )?.definition;
+/** The kinds that a patch's target may select. */
+export function kindsSelectedBy(target: Cursor): DocumentKind[] {
+  const [kind, group] = [target.get("kind").label(), target.get("group").label()];
+  const isSelected = ({ kind: own, groups }: DocumentKind): boolean =>
+    (kind ?? own) === own && (group === undefined || groups.includes(group));
+  return target.node ? kinds.map(({ definition }) => definition).filter(isSelected) : [];
 }
 
 /** The texts in which an object carries a spec, as the `kubeadm-config` ConfigMap does. */

@@ -2,17 +2,14 @@ import { type Config, settingsFor, valueSetsFor, variantOf } from "../config/con
 import { cached } from "../core/collections.js";
 import type { FileTree } from "../core/file-tree.js";
 import { hash } from "../core/hash.js";
-import type { Node } from "../core/node.js";
 import type { FileEntry } from "../core/snapshot.js";
-import { wholeFile } from "../yaml/parse-file.js";
-import { attempt, ReadError } from "../yaml/read-error.js";
-import { definitionsIn } from "../yaml/template/definitions.js";
+import type { ReadError } from "../yaml/read-error.js";
 import { mayHoldTags } from "../yaml/template/scan.js";
-import type { Values } from "../yaml/template/values.js";
-import { parseValuesFile } from "../yaml/values-file.js";
-import { chartFilesFor } from "./charts.js";
+import { chartFilesFor, NO_CHART, pathsOf } from "./charts.js";
 import { isGenerated, plainlyIsSpec } from "./sniff.js";
 import { readSpecFile, type SpecFile, type Variant } from "./spec-file.js";
+import { snippetsNamedIn } from "./snippets.js";
+import { TemplateInputs } from "./template-inputs.js";
 
 export interface RevisionSetup {
   readonly entries: ReadonlyMap<string, FileEntry>;
@@ -29,14 +26,13 @@ export class Revision {
   readonly texts = new Map<string, string | ReadError>();
   /** Files over the size limit that say that they are specs. */
   readonly oversizedSpecs: Set<string>;
-  /** Files that are listed as patches, each with the kustomizations that list it. */
+  /** Files that are listed as patches, each with its uses. */
   readonly patches: Map<string, Set<string>>;
-  readonly valuesFiles = new Map<string, Node[] | ReadError>();
+  readonly inputs = new TemplateInputs(this);
   private readonly files = new Map<string, SpecFile>();
   private readonly lines = new Map<string, readonly string[] | undefined>();
   private readonly templates = new Map<string, boolean>();
   private readonly hashes = new Map<string, string>();
-  private readonly definitions = new Map<string, Values["definitions"]>();
 
   constructor(
     readonly setup: RevisionSetup,
@@ -88,8 +84,21 @@ export class Revision {
   /** The files that must be read before a spec file is parsed. */
   sourcesOf(path: string): string[] {
     if (!this.mayBeTemplate(path)) return [];
-    const { values, helpers } = chartFilesFor(path, this.setup.entries, this.setup.tree);
-    return [...valueSetsFor(this.setup.facts, path).flat(), ...values, ...helpers];
+    return [
+      ...valueSetsFor(this.setup.facts, path).flat(),
+      ...pathsOf(chartFilesFor(path, this.setup.entries, this.setup.tree)),
+    ];
+  }
+
+  /** The files that a template includes. They are compared, and not read. */
+  snippetsOf(path: string): ReadonlyMap<string, readonly string[]> {
+    return snippetsNamedIn(this.mayBeTemplate(path) ? (this.text(path) ?? "") : "", this.setup.tree);
+  }
+
+  /** Takes a file to be deleted after all. */
+  forget(path: string): void {
+    this.texts.delete(path);
+    this.files.delete(path);
   }
 
   /** The same revision with other text in a few files. */
@@ -99,62 +108,29 @@ export class Revision {
     return copy;
   }
 
-  private contentOf(path: string): string | ReadError | undefined {
+  contentOf(path: string): string | ReadError | undefined {
     return this.texts.get(path) ?? this.original?.contentOf(path);
   }
 
   private variantsOf(path: string): Variant[] {
     const { entries, tree, facts, policy } = this.setup;
     const isTemplate = this.mayBeTemplate(path);
-    const chart = isTemplate ? chartFilesFor(path, entries, tree) : { values: [], helpers: [] };
+    const chart = isTemplate ? chartFilesFor(path, entries, tree) : NO_CHART;
+    const snippets = this.snippetsOf(path);
     const sets = isTemplate ? valueSetsFor(facts, path) : [];
     return (sets.length > 0 ? sets : [[]]).map((files) => {
       const name = variantOf(files);
       return {
         name,
-        values: {
-          stated: this.valuesIn(files),
-          chart: this.valuesIn(chart.values),
-          definitions: this.definitionsOf(chart.helpers),
-        },
-        source: [...files, ...chart.values, ...chart.helpers].map((file) => this.contentHash(file)).join(),
+        values: this.inputs.valuesFor(files, chart, snippets),
+        source: [...files, ...pathsOf(chart), ...[...snippets.values()].flat()]
+          .map((file) => this.contentHash(file))
+          .join(),
         settings: {
           kopsVersion: settingsFor(facts, path, name).kopsVersion,
           extraEtcdVersions: settingsFor(policy, path, name).extraEtcdVersions,
         },
       };
-    });
-  }
-
-  /** A file that is missing or broken may hold any value, so it hides those of the files before it. */
-  private valuesIn(paths: readonly string[]): Node[] {
-    return paths.flatMap((path): Node[] => {
-      const roots = cached(this.valuesFiles, path, () => {
-        const text = this.contentOf(path) ?? new ReadError("not-text", 1, "it does not exist");
-        return typeof text === "string" ? attempt(() => parseValuesFile(path, text)) : text;
-      });
-      if (!(roots instanceof ReadError)) return roots;
-      return [
-        {
-          kind: "placeholder",
-          text: path,
-          token: this.contentHash(path),
-          path,
-          line: 1,
-          column: 1,
-          endLine: 1,
-          endColumn: 1,
-        },
-      ];
-    });
-  }
-
-  private definitionsOf(helpers: readonly string[]): Values["definitions"] {
-    return cached(this.definitions, helpers.join("\0"), () => {
-      const found = attempt(() =>
-        definitionsIn(helpers.map((path) => wholeFile(path, this.text(path) ?? ""))),
-      );
-      return found instanceof ReadError ? new Map() : found;
     });
   }
 }

@@ -10,9 +10,14 @@ const TYPE_LINE = /(?<![\w-])["']?(apiVersion|kind)["']?[ \t]*:[ \t]*["']?([\w.-
 /** A cheap test that no spec fails, so that most files are never parsed. */
 export function mayBeSpec(text: string): boolean {
   return kinds.some(
-    ({ kind, groups, distinctive }) =>
-      text.includes(kind) && (distinctive || groups.some((group) => text.includes(group))),
+    ({ kind, groups, distinctive, ownKey }) =>
+      text.includes(kind) && (distinctive || [...groups, ownKey].some((word) => word && text.includes(word))),
   );
+}
+
+/** Whether a text reads like a list of JSON Patch operations on a spec. */
+export function mayBeOperations(text: string): boolean {
+  return /\bop["']?: /.test(text) && /\bpath["']?: +["']?\/spec\b/.test(text);
 }
 
 export function isGenerated(path: string, text: string): boolean {

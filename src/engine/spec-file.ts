@@ -3,6 +3,7 @@ import { Cursor } from "../core/cursor.js";
 import { digestOf } from "../core/digest.js";
 import type { Document, DocumentSettings } from "../core/document.js";
 import type { Node, Placeholder } from "../core/node.js";
+import { code } from "../core/text.js";
 import type { DocumentText } from "../yaml/document-text.js";
 import { parseFile, wholeFile } from "../yaml/parse-file.js";
 import { attempt, ReadError } from "../yaml/read-error.js";
@@ -11,15 +12,18 @@ import type { Values } from "../yaml/template/values.js";
 import { carriedBy, groupOf, listedIn, recognise, type Recognised } from "./recognise.js";
 import { mayBeSpec, plainlyIsSpec } from "./sniff.js";
 
-export interface SpecDocument extends Document, Recognised {
-  readonly condition?: Placeholder;
-}
+export type SpecDocument = Document & Recognised;
 
 /** A part of a file that cannot be read. */
 export interface Fault {
   readonly error: ReadError;
   /** Equal on two sides only if that part and its values are. */
   readonly source: string;
+}
+
+export function faultsOnlyIn(own: readonly Fault[], other: readonly Fault[]): Fault[] {
+  const sources = new Set(other.map(({ source }) => source));
+  return own.filter(({ source }) => !sources.has(source));
 }
 
 /** An object that no format reads, kept in case it is a spec with a slip in its `kind` or `apiVersion`. */
@@ -47,7 +51,7 @@ export interface Variant {
 export function readSpecFile(path: string, text: string, variants: readonly Variant[]): SpecFile {
   const file: SpecFile = { documents: [], faults: [], strangers: [] };
   for (const variant of variants)
-    readText(wholeFile(path, text), { path, variant, file, strangersByKind: new Map() });
+    readText(wholeFile(path, text), { path, variant, file, objectsByKind: new Map() });
   return file;
 }
 
@@ -55,7 +59,7 @@ interface Reading {
   readonly path: string;
   readonly variant: Variant;
   readonly file: SpecFile;
-  readonly strangersByKind: Map<string | undefined, Cursor[]>;
+  readonly objectsByKind: Map<string | undefined, Cursor[]>;
   readonly condition?: Placeholder;
   /** For text that has no lines of its own, such as a quoted string: where all of it is said to be. */
   readonly pinnedTo?: Node;
@@ -69,7 +73,10 @@ function readText(text: DocumentText, reading: Reading): void {
     file.faults.push({ error: placed, source: sourceOf(part, variant) });
   };
   const parsed = attempt(() => parseFile(text, variant.values));
-  if (parsed instanceof ReadError) return fault(parsed, text);
+  if (parsed instanceof ReadError) {
+    fault(parsed, text);
+    return;
+  }
   for (const { root, text: part, condition = reading.condition } of parsed) {
     if (!(root instanceof ReadError))
       readObject(pinnedTo ? movedTo(root, pinnedTo) : root, part, { ...reading, condition });
@@ -81,6 +88,8 @@ function readText(text: DocumentText, reading: Reading): void {
 function readObject(node: Node, part: DocumentText, reading: Reading, isListed = false): void {
   const { path, variant, file, condition } = reading;
   const root = Cursor.root(node);
+  const kind = root.get("kind").label();
+  cached(reading.objectsByKind, kind, () => []).push(root);
   const recognised = recognise(root);
   if (recognised) {
     file.documents.push({
@@ -94,7 +103,7 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
       settings: variant.settings,
       condition,
       standalone: !isListed && !reading.isCarried && !condition,
-      neighbours: (kinds) => kinds.flatMap((kind) => reading.strangersByKind.get(kind) ?? []),
+      neighbours: (kinds) => kinds.flatMap((each) => reading.objectsByKind.get(each) ?? []),
       get source() {
         return isListed ? digestOf(node) : sourceOf(part, variant);
       },
@@ -102,13 +111,35 @@ function readObject(node: Node, part: DocumentText, reading: Reading, isListed =
     return;
   }
   const list = listedIn(root);
-  if (list) return readList(list, part, reading);
+  if (list) {
+    readList(list, part, reading);
+    return;
+  }
   const carried = reading.isCarried ? [] : carriedBy(root);
   for (const holder of carried) readCarried(holder, part, reading);
   if (carried.length > 0) return;
-  const kind = root.get("kind").label();
-  file.strangers.push({ root, kind, group: groupOf(root.get("apiVersion")) });
-  cached(reading.strangersByKind, kind, () => []).push(root);
+  const hidden = hiddenBy(root, part);
+  if (hidden)
+    file.faults.push({ error: new ReadError("template", root.line, hidden), source: digestOf(node) });
+  else
+    file.strangers.push({
+      root,
+      kind: root.type === "mapping" ? kind : undefined,
+      group: groupOf(root.get("apiVersion")),
+    });
+}
+
+/** Why an object that is not recognised may hold a spec, or a part of a cluster, all the same. */
+function hiddenBy(root: Cursor, part: DocumentText): string | undefined {
+  if (root.type === "unknown") {
+    const name = root.label() ?? "";
+    return /master|control.?plane|etcd|instance.?group|\bigs?\b/i.test(name.replaceAll("_", " "))
+      ? `${code(name)} makes a whole document`
+      : undefined;
+  }
+  return root.get("kind").type === "unknown" && plainlyIsSpec(part.lines.join("\n"))
+    ? "its kind depends on a condition"
+    : undefined;
 }
 
 function readList(list: Cursor, part: DocumentText, reading: Reading): void {

@@ -3,7 +3,7 @@ import { groupBy } from "../core/collections.js";
 import type { FileTree } from "../core/file-tree.js";
 import type { Format, Side } from "../core/format.js";
 import type { Revision } from "./revision.js";
-import type { SpecDocument } from "./spec-file.js";
+import { faultsOnlyIn, type SpecDocument } from "./spec-file.js";
 
 export type SideName = "base" | "head";
 
@@ -43,7 +43,8 @@ export function documentsIn(workspace: Workspace, side: SideName, path: string):
   const [own, other] = side === "base" ? [workspace.base, workspace.head] : [workspace.head, workspace.base];
   const { documents, faults } = own.file(path);
   const others = other.file(path).documents;
-  const readable = faults.length > 0 ? new Set(documents.map(objectKeyOf)) : undefined;
+  const hasNewFault = faultsOnlyIn(faults, other.file(path).faults).length > 0;
+  const readable = hasNewFault ? new Set(documents.map(objectKeyOf)) : undefined;
   const all = readable
     ? [...documents, ...others.filter((document) => !readable.has(objectKeyOf(document)))]
     : documents;

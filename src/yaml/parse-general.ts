@@ -31,7 +31,8 @@ export function parseGeneral(
   // Scalars stay text here, to get go-yaml's meaning later; checking keys for repeats takes quadratic time.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false, resolveKnownTags: false });
   const [document] = composer.compose(boundedTokens(source, counter, locate), true, source.length);
-  const [error] = document?.errors ?? [];
+  // go-yaml lets a comment follow a quote or a bracket with no space between.
+  const error = document?.errors.find(({ message }) => !message.startsWith("Comments must be separated"));
   if (error) throw new ReadError("syntax", locate(error.pos[0]).line, `YAML reports ${code(error.message)}`);
   return new Converter(text.path, source, locate, budget, anchors).convert(
     document?.contents ?? null,

@@ -25,6 +25,9 @@ function assignments(path: string, text: string, syntax: "shell" | "terraform"):
   const entries: Entry[] = [];
   for (let row = 0; row < lines.length; row += 1) {
     const [prefix, lead = "", key = ""] = ASSIGNMENT.exec(lines[row] ?? "") ?? [];
+    if (syntax === "terraform" && /^\s*\/\*/.test(lines[row] ?? "")) {
+      while (row < lines.length && !lines[row]?.includes("*/")) row += 1;
+    }
     if (prefix === undefined) continue;
     const written = (lines[row] ?? "").slice(prefix.length);
     const literal = literalOf(written, syntax);
@@ -63,7 +66,7 @@ function literalOf(
   written: string,
   syntax: "shell" | "terraform",
 ): (Pick<Scalar, "value" | "text" | "style"> & { length: number }) | undefined {
-  const match = /^(?:"([^"\\$`]*)"|'([^']*)'|([^\s"'\\$`#;()[\]{}<>]*))(?=\s*;?\s*$|\s+(?:#|\/\/))/.exec(
+  const match = /^(?:"([^"\\$`]*)"|'([^']*)'|([^\s"'\\$`#;()[\]{}<>]*))(?=\s*(?:;|$)|\s+(?:#|\/\/))/.exec(
     written,
   );
   if (!match) return undefined;

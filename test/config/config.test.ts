@@ -70,6 +70,10 @@ describe("as people write it", () => {
     });
   });
 
+  test("brackets in a folder's name are just text", async () => {
+    expect((await configOf('paths: ["c (old)/**"]')).watches("c (old)/a.yaml")).toBe(true);
+  });
+
   test("the .yaml spelling is read, and both at once are refused", async () => {
     const other = CONFIG.replace(".yml", ".yaml");
     expect((await configOf("mode: advisory", other)).policy.mode).toBe("advisory");

@@ -166,13 +166,67 @@ describe("never green on something unread", () => {
     expect(report.unchecked).toMatchObject([{ path, reason: expect.stringContaining("not watched") }]);
   });
 
+  test.each([
+    ["is mistyped in a move", { "d/a.yaml": kops().replace("kind: Cluster", "kind: Clutser") }],
+    [
+      "runs into the next document",
+      { "c/a.yaml": `${kops()}apiVersion: v1\nkind: Secret\nmetadata: { name: s }\n` },
+    ],
+    ["is encrypted", { "c/a.yaml": "$ANSIBLE_VAULT;1.1;AES256\n6162636465\n" }],
+  ])("the same when it %s", async (_, head) => {
+    expect(await judge(base, head)).toMatchObject({ verdict: "incomplete", findings: [] });
+  });
+
+  test("a folder that moves and leaves a link behind is only a move", async () => {
+    const report = await validate(
+      snapshotOf(base),
+      withEntries({ c: "d", "d/a.yaml": kops() }, { c: { kind: "symlink" } }),
+    );
+    expect(report).toMatchObject({ verdict: "pass", findings: [] });
+  });
+
+  test("an old fault in one document hides nothing that is done to another, and may move", async () => {
+    const beside = (text) => ({ "a.yaml": `${text}---\n${kubeadm()}a: [\n` });
+    expect(brief(await judge(beside(""), beside(druid(-1))))).toEqual(["error druid/field-invalid a.yaml:6"]);
+    expect(errors(await judge(beside(druid(3)), beside(druid("["))))).toEqual([
+      "error spec/unreadable a.yaml:7",
+    ]);
+    expect((await judge(beside(""), { "b.yaml": beside("")["a.yaml"] })).verdict).toBe("incomplete");
+  });
+
+  test.each([
+    ["a named template before it", (spec) => `{{ define "a" }}\n- a\n{{ end }}\n${spec}`],
+    [
+      "branches that do not fit together",
+      (spec) => `${spec}  x:\n{{ if .a }}\n    b: 1\n{{ else }}\n    - c\n{{ end }}\n`,
+    ],
+    ["a brace in a tag's string", (spec) => `${spec}  x: \${a ? "{" : "b"}\n`],
+  ])("literal fields are judged in spite of %s", async (_, wrap) => {
+    const report = await judge(
+      { "a.tpl": wrap(withVersion("3.6.12")) },
+      { "a.tpl": wrap(withVersion("3.5.31")) },
+    );
+    expect(report.findings.map(({ rule }) => rule)).toContain("etcd/minor-downgrade");
+  });
+
+  test.each([
+    ["its kind is conditional", (spec) => `{{ if .a }}\nkind: Other\n{{ else }}\n${spec}{{ end }}\n`],
+    ["its API group is a placeholder", (spec) => spec.replace("kops.k8s.io/v1alpha2", "{{ .api }}")],
+    ["a condition is never closed", (spec) => `{{ if .a }}\n${spec}`],
+  ])("an unsafe edit is not passed when %s", async (_, wrap) => {
+    expect(
+      (await judge({ "a.tpl": wrap(withVersion("3.6.12")) }, { "a.tpl": wrap(withVersion("3.5.31")) }))
+        .verdict,
+    ).not.toBe("pass");
+  });
+
   test("a configuration that stops watching a spec names it", async () => {
     const report = await judge(base, { ...base, [CONFIG]: "ignore: [c]" });
     expect(report).toMatchObject({ verdict: "incomplete", unchecked: [{ path: "c/a.yaml" }] });
   });
 
   test("a template that is beyond the reader is not checked when it changes, and never blocked", async () => {
-    const template = (size) => `${kops()}  x:\n{{ if .a }}\n    b: ${size}\n{{ else }}\n    - c\n{{ end }}\n`;
+    const template = (size) => `{{ if .a }}\n${kops()}{{ else }}\n- ${size}\n{{ end }}\n`;
     expect(await judge({ "a.yaml": template(1) }, { "a.yaml": template(2) })).toMatchObject({
       verdict: "incomplete",
       findings: [],

@@ -33,6 +33,20 @@ describe("a fix", () => {
     expect(fix[0].after).toEqual(['    version: "3.6.12" # pinned']);
   });
 
+  test("renames a quoted key inside its quotes", async () => {
+    const { fix } = await firstOf(
+      "kops/unknown-field",
+      file(kops()),
+      file(kops({ etcd: ['"verison": 3.6.12'] })),
+    );
+    expect(fix[0].after).toEqual(['    "version": 3.6.12']);
+  });
+
+  test("deletes nothing that lies between two keys", async () => {
+    const head = file(kops().replace("- name: main", "- provider: Legacy\n    # keep me\n    name: main"));
+    expect((await firstOf("kops/provider", file(kops()), head)).fix).toBeUndefined();
+  });
+
   test("moves the next key up to the dash of a removed first key", async () => {
     const head = file(kops().replace("- name: main", "- provider: Legacy\n    name: main"));
     const { fix } = await firstOf("kops/provider", file(kops()), head);

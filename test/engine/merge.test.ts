@@ -63,6 +63,11 @@ describe("what will be merged is judged", () => {
     expect(brief(report)).toEqual(["error druid/replicas-scale-in e.yaml:6"]);
   });
 
+  test("an edit follows a move that both made", async () => {
+    const report = await judgeMerge(at(druid(3)), at(druid(3), "new/e.yaml"), at(druid(1), "new/e.yaml"));
+    expect(brief(report)).toEqual(["error druid/replicas-scale-in new/e.yaml:6"]);
+  });
+
   test("a move takes the target's edit along", async () => {
     const report = await judgeMerge(at(druid(3)), at(druid(5)), at(druid(3), "new/e.yaml"));
     expect(report).toMatchObject({ verdict: "pass", plan: [{ path: "new/e.yaml", action: "none" }] });

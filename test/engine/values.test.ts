@@ -101,6 +101,62 @@ describe("values files", () => {
   });
 });
 
+describe("a change to a value is never passed unread", () => {
+  const config = (file) => ({ [CONFIG]: `clusters: [{ paths: [e.tpl], values: [${file}] }]` });
+
+  test.each([
+    ["${etcd-size}", "v.tfvars", "etcd-size = SIZE\n/*\netcd-size = 3\n*/", "fail"],
+    ["{{ size | default(3) }}", "v.yaml", "size: SIZE", "fail"],
+    ["__SIZE__", "v.env", "SIZE=SIZE", "fail"],
+    ["${A}", "v.env", "B=SIZE\nA=${B}", "incomplete"],
+    ["{{ a }}", "v.yaml", 'b: SIZE\na: "{{ b }}"', "incomplete"],
+    ['{{ getenv "A" }}', "v.env", "A=SIZE", "incomplete"],
+    ["{{ .Environment.Values.a }}", "v.yaml", "a: SIZE", "incomplete"],
+    ["{% set a = b %}{{ a | default(3) }}", "v.yaml", "b: SIZE", "incomplete"],
+  ])("through %s", async (written, file, values, verdict) => {
+    const sized = (size) => ({ [file]: values.replace(/(?<=[=: ])SIZE/, size) });
+    expect((await change({ ...config(file), "e.tpl": druid(written) }, sized("3"), sized("1"))).verdict).toBe(
+      verdict,
+    );
+  });
+
+  test("nor is one to a snippet that a template includes", async () => {
+    const template = {
+      "t/a.tmpl": kops().replace(/ {2}etcdClusters:[^]*/, '{{ include "etcd.yaml" . | indent 2 }}\n'),
+    };
+    const snippet = (version) => ({
+      "t/snippets/etcd.yaml": `etcdClusters:\n- { name: main, version: ${version} }`,
+    });
+    expect((await change(template, snippet("3.6.12"), snippet("3.5.21"))).unchecked).toMatchObject([
+      { path: "t/a.tmpl" },
+    ]);
+  });
+
+  test("nor one that switches a control-plane group off", async () => {
+    const group =
+      "apiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\nmetadata: { name: control-plane-a }\nspec: { role: Master }\n";
+    const same = { ...config("v.yaml"), "e.tpl": `${kops()}{{ if .ha }}\n---\n${group}{{ end }}\n` };
+    expect((await change(same, { "v.yaml": "ha: true" }, { "v.yaml": "ha: false" })).verdict).toBe(
+      "incomplete",
+    );
+    const spliced = await judge(
+      { "e.tpl": `${kops()}---\n${group}` },
+      { "e.tpl": `${kops()}---\n\${master_groups}\n` },
+    );
+    expect(spliced).toMatchObject({ verdict: "incomplete", findings: [] });
+  });
+
+  test("a finding is shown in the template when that is what changed, with no fix to a value that others use", async () => {
+    const report = await change(
+      { ...config("v.yaml"), "v.yaml": "a: 3\nb: 1" },
+      { "e.tpl": druid("${a}") },
+      { "e.tpl": druid("${b}") },
+    );
+    expect(report.findings).toMatchObject([{ path: "e.tpl", line: 6 }]);
+    expect(report.findings[0].fix).toBeUndefined();
+  });
+});
+
 describe("a Helm chart", () => {
   const chart = (replicas, more = {}) => ({
     "c/Chart.yaml": "name: c",
@@ -112,6 +168,20 @@ describe("a Helm chart", () => {
   test("needs no configuration for its own values", async () => {
     const report = await change(chart("{{ .Values.size }}"), values("size: 3"), values("size: 1"));
     expect(brief(report)).toEqual(["error druid/replicas-scale-in c/values.yaml:1"]);
+  });
+
+  test.each([
+    ["its description", chart("{{ .Chart.AppVersion }}"), "c/Chart.yaml", "appVersion: "],
+    [
+      "the chart that holds it",
+      { "Chart.yaml": "", "charts/c/Chart.yaml": "", "charts/c/templates/e.yaml": druid("{{ .Values.a }}") },
+      "values.yaml",
+      "c:\n  a: ",
+    ],
+  ])("is filled from %s", async (_, files, path, key) => {
+    expect((await change(files, { [path]: `${key}3` }, { [path]: `${key}1` })).findings).toMatchObject([
+      { rule: "druid/replicas-scale-in", path },
+    ]);
   });
 
   test("leaves an empty value to its users", async () => {
@@ -231,6 +301,33 @@ describe("kustomize patches", () => {
       { "p.yaml": moved },
     );
     expect(report.unchecked).toMatchObject([{ field: "spec.configBase" }]);
+  });
+
+  test.each([
+    ["a patch whose own kind is a dummy", "{ kind: Etcd }", "kind: any\nspec: { replicas: SIZE }"],
+    ["a target with no kind", "{ name: etcd-main }", operation("/spec/replicas", "SIZE")],
+    [
+      "a kind that two formats have",
+      "{ kind: Cluster }",
+      operation("/spec/topology/controlPlane/replicas", "SIZE"),
+    ],
+  ])("%s is followed", async (_, target, text) => {
+    const sized = (size) => ({ "o/p.yaml": text.replace("SIZE", size) });
+    const report = await change(
+      { "o/kustomization.yaml": `patches: [{ path: p.yaml, target: ${target} }]` },
+      sized(3),
+      sized(1),
+    );
+    expect(report.verdict).toBe("incomplete");
+  });
+
+  test("aiming a patch at another cluster is a change", async () => {
+    const aimed = (name) => ({
+      "kustomization.yaml": `patches: [{ path: p.yaml, target: { group: druid.gardener.cloud, kind: Etcd, name: ${name} } }]`,
+    });
+    expect(
+      await change({ "p.yaml": patch("spec: { replicas: 1 }") }, aimed("dev"), aimed("prod")),
+    ).toMatchObject({ verdict: "incomplete", findings: [] });
   });
 
   test("dropping a patch from the list is a change to what it set", async () => {

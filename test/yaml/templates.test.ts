@@ -26,6 +26,9 @@ describe("a placeholder is unknown, and its neighbours keep their lines", () => 
     "${A:=3}",
     "$ETCD_VERSION",
     "$(VERSION)",
+    "<ETCD_VERSION>",
+    "@VERSION@",
+    "((version))",
     "<%= @a %>",
     "#@ data.values.a",
     "[{{ .a }}, b]",
@@ -187,6 +190,9 @@ describe("values", () => {
     ["$COUNT", { ".env": 'COUNT="3"' }, 3, ".env:1"],
     ["${COUNT:=1}", { ".env": "OTHER=3" }, 1, "spec.yaml:1"],
     ["${tag}", { "v.tfvars": 'tag = "3.5.1"\nmap = {\n  tag = "no"\n}\n' }, "3.5.1", "v.tfvars:1"],
+    ["{{ .Values.a | quote }}", { "v.yaml": "a: 8589934592" }, "8.589934592e+09", "v.yaml:1"],
+    ["v{{ .a }}.2", { "v.yaml": "a: 1.30" }, "v1.3.2", "v.yaml:1"],
+    ["{{ a | default(true) }}", { "v.yaml": "a: false" }, false, "v.yaml:1"],
     ["${tag}", { "a.yaml": "tag: one", "b.yaml": "\ntag: two" }, "two", "b.yaml:2"],
   ])("%s is filled, and points at its value", (written, values, value, place) => {
     const cursor = rootOf(`a: ${written}`, values).get("a");
@@ -224,10 +230,21 @@ describe("faults", () => {
     expect(faultOf("name: ${N}\na: [\nb: 1\n")).toMatchObject({ kind: "syntax", line: 3 });
   });
 
-  test("branches that do not fit together are beyond the reader, and no fault of the file", () => {
-    expect(faultOf("a:\n{{ if .x }}\n  b: 1\n{{ else }}\n  - c\n{{ end }}\n")).toMatchObject({
-      kind: "template",
-    });
+  test("so is one in a section that holds no tag", () => {
+    expect(
+      faultOf("spec:\n  a:\n{{ range .x }}\n  - b\n{{ end }}\n  c: 1\n  d: 1\n  e: f: g\n"),
+    ).toMatchObject({ kind: "syntax", line: 8 });
+  });
+
+  test("a section whose branches do not fit together is unknown, and the rest is read", () => {
+    const spec = rootOf("spec:\n  a:\n{{ if .x }}\n    b: 1\n{{ else }}\n    - c\n{{ end }}\n  d: 1\n").get(
+      "spec",
+    );
+    expect([spec.get("a").type, spec.get("d").type]).toEqual(["unknown", "integer"]);
+  });
+
+  test("a document whose branches do not fit together is beyond the reader, and no fault of the file", () => {
+    expect(faultOf("{{ if .x }}\nb: 1\n{{ else }}\n- c\n{{ end }}\n")).toMatchObject({ kind: "template" });
   });
 });
 

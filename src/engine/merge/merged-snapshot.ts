@@ -84,8 +84,21 @@ export class MergedSnapshot implements Snapshot {
         branch,
       );
     const [byTarget, byHead] = await Promise.all([movedBy(target), movedBy(head)]);
+    // Where both moved a file to the same place, its past is under the old name.
+    const added = both.filter((path) => !ancestor.entries.has(path));
+    const leftByBoth =
+      added.length === 0
+        ? []
+        : [...ancestor.entries.keys()].filter((path) => !head.entries.has(path) && !target.entries.has(path));
+    const oldNames = new Map(
+      [...(await renamesOf(leftByBoth, ancestor, target))].map(([from, to]) => [to, from]),
+    );
     for (const path of both) {
-      const names = { ancestor: path, target: byTarget.get(path) ?? path, head: byHead.get(path) ?? path };
+      const names = {
+        ancestor: oldNames.get(path) ?? path,
+        target: byTarget.get(path) ?? path,
+        head: byHead.get(path) ?? path,
+      };
       const [ours, theirs] = [head.entries.get(names.head), target.entries.get(names.target)];
       const final = byTarget.get(path) ?? names.head;
       this.entries.delete(path);

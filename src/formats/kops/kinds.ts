@@ -27,6 +27,7 @@ export const CILIUM_ETCD = ["networking", "cilium", "etcdManaged"];
 export const clusterKind: DocumentKind = {
   groups: GROUPS,
   kind: "Cluster",
+  ownKey: "etcdClusters",
   isFragment,
   isGenerated,
   matters(root, isPatch) {

@@ -59,6 +59,8 @@ function ownersOf(group: Document, index: Index): readonly Document[] {
   const named = name === "" ? [] : nearest(group, name, index);
   // Two templates may spell one name with different placeholders.
   if (named.length > 0 || (name !== "" && label.type !== "unknown")) return named;
+  // A partial Cluster in the group's own file is still its cluster.
+  if (!index.has(keyOf(group.path, ANY, ANY)) && group.neighbours(["Cluster"]).length > 0) return [];
   const beside = nearest(group, ANY, index);
   const [first] = beside;
   // The variants of one template are one cluster here.

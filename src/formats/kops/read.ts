@@ -38,7 +38,12 @@ function clusterSubject(reading: Reading): Subject<Reading> {
     name: name || document.path,
     identities: [name || document.path],
     document,
-    inputs: [...groups, `kOps ${pins.pin?.value ?? "unpinned"}`, `${pins.skipFlags.length > 0}`],
+    inputs: [
+      ...groups,
+      ...groups.flatMap(({ condition }) => condition?.token ?? []),
+      `kOps ${pins.pin?.value ?? "unpinned"}`,
+      `${pins.skipFlags.length > 0}`,
+    ],
     reading,
   };
 }

@@ -15,7 +15,8 @@ interface Repair {
 const SURPLUS_MEMBER: Repair = {
   holds({ base, head }) {
     const [before, after] = [valueOf(base.members.count) ?? 0, valueOf(head.members.count)];
-    return before % 2 === 0 && after === before - 1 && missingFrom(head.members, base.members).length === 1;
+    const [gone, added] = [missingFrom(head.members, base.members), missingFrom(base.members, head.members)];
+    return before % 2 === 0 && after === before - 1 && gone.length === 1 && added.length === 0;
   },
   caveat:
     "kOps refuses an even number of members, so this is safe if that member is the one that was never built.",

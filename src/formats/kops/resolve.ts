@@ -32,7 +32,11 @@ export function resolve(own: Reading, pair: Sides<Reading>): KopsSpec {
     kind: isCluster ? "Cluster" : "InstanceGroup",
     name: nameOf(document),
     at: name,
-    identity: [document.version, neededIf(pair.base !== undefined, textOf(name))],
+    identity: [
+      document.version,
+      neededIf(pair.base !== undefined, textOf(name)),
+      ...(isCluster && pair.base ? controlPlane.flatMap(conditionOf) : []),
+    ],
     unreadDocuments: (isCluster ? [document, ...controlPlane] : controlPlane).flatMap(ifUnread),
     kops,
     disagreeingPins: pins.disagreeing,
@@ -109,6 +113,13 @@ function selectsDefault(kops: Kops, kubernetes: Field<number>, base: Cursor | un
   return defaultVersion(kops, kubernetesOf(base)) === defaultVersion(kops, kubernetes)
     ? kops.movedAt
     : kubernetes.at;
+}
+
+/** Whether a template renders a group at all. */
+function conditionOf({ condition, root }: Document): Field<string>[] {
+  if (!condition) return [];
+  const at = placeNamed(root, `InstanceGroup[${root.get("metadata", "name").label() ?? ""}]`);
+  return [{ state: "unknown", cause: "template", text: condition.text, token: condition.token, at }];
 }
 
 function ifUnread(document: Document): UnreadDocument[] {

@@ -36,5 +36,5 @@ export function definitionsOf({ lines, tags }: Masked): Map<string, Tag[]> {
 function nameAround(inner: Region | undefined): string | undefined {
   let region = inner;
   while (region?.outer) region = region.outer;
-  return /^(?:define "|macro )([^"(]*)/.exec(region?.tag.body ?? "")?.[1];
+  return /^(?:define "|macro |set )([^"(]*)/.exec(region?.tag.body ?? "")?.[1];
 }

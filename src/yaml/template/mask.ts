@@ -27,6 +27,7 @@ export interface MaskedLine {
 
 export interface Masked {
   readonly lines: readonly MaskedLine[];
+  readonly unclosed: Region | undefined;
   /** Every tag, with the region that it stands in or opens. */
   readonly tags: readonly { readonly tag: Tag; readonly region: Region | undefined }[];
 }
@@ -62,7 +63,7 @@ export function mask(text: DocumentText, scanned: readonly ScannedLine[]): Maske
     }
     return maskLine(kept, line, inBlockText, { region: lineRegion, reshaped });
   });
-  return { lines: spliceParents(lines, scanned, text.firstLine), tags };
+  return { lines: spliceParents(lines, scanned, text.firstLine), tags, unclosed: region };
 }
 
 const NO_MASKS: MaskedLine["masks"] = [];
@@ -86,7 +87,7 @@ function regionAfter(tag: Tag, region: Region | undefined, line: number): Region
   if (tag.role === "branch") return region && { ...region, tag, earlierBranch: region };
   if (tag.role !== "open") return region;
   if (depthOf(region) >= LIMITS.depth) throw overLimit("depth", line);
-  return { outer: region, tag, depth: depthOf(region) + 1 };
+  return { outer: region, tag, line, depth: depthOf(region) + 1 };
 }
 
 /** A condition or loop that opens and closes on one line is one output tag, of unknown value. */

@@ -15,8 +15,16 @@ export interface ScannedLine {
   readonly inBlockText: boolean;
 }
 
-const OPENER =
-  /\{\{|\{%(?=[-+]? *\w)|\{#|%\{(?=~? *(?:if|for|else|end))|\$\$|\$\{|\$\(\w+\)|\$[A-Za-z_]\w*|<%|(?<=[:-] )#@ /g;
+/** Marks for `sed` and the like to replace: `<NAME>`, `__NAME__`, `@NAME@`, `%NAME%`, `((name))` and `[[ .name ]]`. */
+const MARK =
+  /<[A-Za-z][\w-]{2,60}>|__[A-Z]\w{0,60}__|@[A-Z]\w{2,60}@|%[A-Z]\w{2,60}%|\(\([\w.-]{1,60}\)\)|\[\[ \.[\w.]{1,60} \]\]/;
+const OPENER = new RegExp(
+  String.raw`\{\{|\{%(?=[-+]? *\w)|\{#|%\{(?=~? *(?:if|for|else|end))|\$\$|%%|\$\{|\$\(\w+\)|\$[A-Za-z_]\w*|<%|(?<=[:-] )#@ |${MARK.source}`,
+  "g",
+);
+const MAY_OPEN = new RegExp(String.raw`\{[{%#]|%\{|\$[{(\w]|<%|#@ |${MARK.source}`);
+/** A block of text that is one tag and nothing else is a value on a line of its own. */
+const LONE_TAG = /^ *(\{\{[^{}]*\}\}|\$\{[^{}]*\})$/;
 const BLOCK_HEADER = /(?:^|[:-] )\s?[|>][-+\d]{0,2}$/;
 const LONGEST_TAG_LINES = 200;
 
@@ -30,7 +38,7 @@ const DELIMITED: Record<string, { closer: string; syntax: Tag["syntax"] }> = {
 };
 
 export function mayHoldTags(text: string): boolean {
-  return /\{[{%#]|%\{|\$[{(\w]|<%|#@ /.test(text);
+  return MAY_OPEN.test(text);
 }
 
 export function scanLines({ lines, firstLine }: DocumentText): ScannedLine[] {
@@ -44,7 +52,7 @@ export function scanLines({ lines, firstLine }: DocumentText): ScannedLine[] {
     const isPlain = !mayHoldTags(line) && !line.includes("#");
     const { parts, lastRow, yaml } = isPlain
       ? { parts: [line], lastRow: row, yaml: line }
-      : scanLine(lines, row, inBlockText);
+      : scanLine(lines, row, inBlockText && !(LONE_TAG.test(line) && /[|>]-$/.test(lines[row - 1] ?? "")));
     scanned.push({ parts, inBlockText });
     while (scanned.length <= lastRow) scanned.push({ parts: [], inBlockText });
     // A line of tags alone may stand at any indent without ending a block of text.
@@ -110,18 +118,26 @@ function readTag(
   const delimited = DELIMITED[opener];
   if (!delimited) {
     const end = start + opener.length;
-    // `$$` is an escape, and `$schema` or `$patch` is an ordinary key.
+    // `$$` and `%%` are escapes, and `$schema` or `$patch` is an ordinary key.
     const isLiteral =
-      opener === "$$" || (/[a-z]/.test(opener) && /^(["']:|:( |$))/.test(line.slice(end, end + 2)));
+      opener === "$$" ||
+      opener === "%%" ||
+      (/^\$.*[a-z]/.test(opener) && /^(["']:|:( |$))/.test(line.slice(end, end + 2)));
     return isLiteral
       ? undefined
-      : { tag: tagOf("dollar", opener, opener.replace(/[$()]/g, "")), row: firstRow, end };
+      : {
+          tag: tagOf("dollar", opener, opener.replace(/^__|__$|[^\w.-]/g, "").replace(/^\./, "")),
+          row: firstRow,
+          end,
+        };
   }
 
   const isComment = opener === "{#" || /^\{\{-? ?\/\*/.test(line.slice(start, start + 6));
   const findEnd = closerFinder(delimited.closer, isComment && opener === "{{");
   const pieces: string[] = [];
-  const lastRow = maySpan ? Math.min(firstRow + LONGEST_TAG_LINES, lines.length - 1) : firstRow;
+  // In prose, a `${` may be left open. Terraform goes on to the next line only inside a call or a list.
+  const goesOn = maySpan && (opener !== "${" || /(\$\{|[([{,?:]) *$/.test(line.slice(-50)));
+  const lastRow = goesOn ? Math.min(firstRow + LONGEST_TAG_LINES, lines.length - 1) : firstRow;
   for (let row = firstRow; row <= lastRow; row += 1) {
     const [current, from] = [lines[row] ?? "", row === firstRow ? start + 2 : 0];
     const end = findEnd(current, from);
@@ -137,11 +153,13 @@ function readTag(
 
 /** Finds the end of a tag, line by line. Braces nest in `${…}`, and a Go comment may hold a `}}`. */
 function closerFinder(closer: string, isGoComment: boolean): (line: string, from: number) => number {
-  const pattern = closer === "}" ? /[{}]/g : isGoComment ? /\*\/ ?-?\}\}/g : new RegExp(closer, "g");
+  const pattern =
+    closer === "}" ? /"[^"$]{0,200}"|[{}]/g : isGoComment ? /\*\/ ?-?\}\}/g : new RegExp(closer, "g");
   let depth = 1;
   return (line, from) => {
     pattern.lastIndex = from;
     for (let match = pattern.exec(line); match; match = pattern.exec(line)) {
+      if (match[0].startsWith('"')) continue;
       depth += match[0] === "{" ? 1 : -1;
       if (depth === 0) return pattern.lastIndex;
     }

@@ -16,6 +16,7 @@ export interface Region {
   /** The tag that opened it, then each `else` up to this branch. */
   readonly tag: Tag;
   readonly earlierBranch?: Region;
+  readonly line: number;
   readonly depth: number;
 }
 

@@ -104,8 +104,7 @@ function unmaskScalar(node: Scalar, region: Region | undefined, context: Templat
   if (splices.length === 0 && !guard && !node.text.includes("\ue000")) return node;
 
   const tags = tagsIn(node, context);
-  const filled =
-    splices.length === 0 && !guard ? filledScalar(node, tags, region, context.values) : undefined;
+  const filled = splices.length === 0 && !guard ? filledScalar(node, tags, region, context) : undefined;
   if (filled) return filled;
   const { text, token } = restored(node.text, tags, context);
   const spliced = placeholderFor(node.path, splicedInto(node, context));
@@ -121,11 +120,10 @@ function filledScalar(
   node: Scalar,
   tags: readonly Tag[],
   region: Region | undefined,
-  values: Values,
+  { values, tokens }: TemplateContext,
 ): Scalar | undefined {
-  const outputs = tags
-    .map((tag) => fill(tag, values, isRescoped(region)))
-    .filter((output) => output !== undefined);
+  const scope = { isRescoped: isRescoped(region), isAssigned: tokens.isAssigned };
+  const outputs = tags.map((tag) => fill(tag, values, scope)).filter((output) => output !== undefined);
   if (outputs.length !== node.text.match(MASK)?.length || outputs.length !== tags.length) return undefined;
   const isWhole = node.text.replace(MASK, "") === "" && outputs.length === 1;
   const quoted = outputs.some((output) => output.quoted);

@@ -8,11 +8,21 @@ export interface Values {
   readonly stated: readonly Node[];
   /** A Helm chart's own defaults, which serve `.Values` alone. */
   readonly chart: readonly Node[];
+  /** Its `Chart.yaml`, which serves `.Chart`. */
+  readonly description: readonly Node[];
+  /** A digest of each file that the template includes, by the name that it uses. */
+  readonly files: ReadonlyMap<string, string>;
   /** The named templates of the chart, each as the tags in it and one more that holds its text. */
   readonly definitions: ReadonlyMap<string, readonly Tag[]>;
 }
 
-export const NO_VALUES: Values = { stated: [], chart: [], definitions: new Map() };
+export const NO_VALUES: Values = {
+  stated: [],
+  chart: [],
+  description: [],
+  files: new Map(),
+  definitions: new Map(),
+};
 
 export interface Filled {
   readonly text: string;
@@ -24,6 +34,8 @@ export interface Filled {
 interface LookUp {
   readonly keys: readonly string[];
   readonly fallback?: string;
+  /** As in Go, where the default also replaces `false` and `0`. */
+  readonly replacesZero?: boolean;
   readonly quoted: boolean;
 }
 
@@ -35,42 +47,62 @@ const DEFAULT = new RegExp(String.raw`^default(?: (${LITERAL})| ?\( ?(${LITERAL}
 /** What each values file holds at a path such as `Values.etcd.version`, the one that wins last. */
 export function valuesAt(values: Values, keys: readonly string[]): Cursor[] {
   const [first, ...rest] = keys;
+  if (first === "Chart")
+    return values.description.map((root) =>
+      Cursor.root(root).get(rest.join().replace(/^./, (initial) => initial.toLowerCase())),
+    );
   const layers = first === "Values" ? [...values.chart, ...values.stated] : values.stated;
   const path = first === "Values" || (first === "var" && rest.length > 0) ? rest : keys;
   return layers.map((root) => Cursor.root(root).get(...path));
 }
 
-/** The output of a plain look-up. Anything further is left unknown: this is no template engine. */
-export function fill(tag: Tag, values: Values, isRescoped: boolean): Filled | undefined {
-  const lookUp =
-    tag.syntax === "dollar"
-      ? dollarLookUp(tag.body)
-      : tag.syntax === "braces"
-        ? bracesLookUp(tag.body, isRescoped)
-        : undefined;
-  if (!lookUp) return undefined;
-  const { keys, fallback, quoted } = lookUp;
-  const layers = valuesAt(values, keys);
-  // Without values, a default says nothing about what is really used; nor do values hold Helm's own objects.
-  if (layers.length === 0 || /^(Release|Chart|Capabilities)$/.test(keys[0] ?? "")) return undefined;
-  const node = layers.findLast((cursor) => cursor.node)?.node;
-  if (node && node.kind !== "scalar") return undefined;
-  const isEmpty =
-    !node ||
-    node.value === null ||
-    node.text === "" ||
-    (tag.syntax === "braces" && fallback !== undefined && !node.value);
-  if (!isEmpty) return { text: node.text, quoted, origin: node };
-  if (fallback !== undefined) return { text: fallback, quoted };
-  // A chart leaves a value empty for its users to give.
-  return node?.value === "" && !values.chart.some(({ path }) => path === node.path)
-    ? { text: "", quoted, origin: node }
-    : undefined;
+export interface Scope {
+  /** Inside `with` or a loop, where `.` is something else. */
+  readonly isRescoped: boolean;
+  readonly isAssigned: (name: string) => boolean;
 }
 
-function dollarLookUp(body: string): LookUp | undefined {
+/** What a chart puts where its users must give a value. */
+const STAND_IN = /^$|change.?me|replace|set.?(me|via|by)|to.?do|fix.?me|required|placeholder|x{3}/i;
+
+/** The output of a plain look-up. Anything further is left unknown: this is no template engine. */
+export function fill(tag: Tag, values: Values, scope: Scope): Filled | undefined {
+  const lookUp = lookUpOf(tag, values, scope);
+  if (!lookUp || lookUp.keys.some(scope.isAssigned)) return undefined;
+  const { keys, fallback, replacesZero, quoted } = lookUp;
+  const layers = valuesAt(values, keys);
+  // Without values, a default says nothing about what is really used; nor do values hold Helm's own objects.
+  if (layers.length === 0 || /^(Release|Capabilities)$/.test(keys[0] ?? "")) return undefined;
+  const node = layers.findLast((cursor) => cursor.node)?.node;
+  if (node && node.kind !== "scalar") return undefined;
+  const isUnset = !node || node.value === null;
+  if (fallback !== undefined && (isUnset || node.text === "" || (replacesZero && !node.value)))
+    return { text: fallback, quoted };
+  if (isUnset || (STAND_IN.test(node.text) && values.chart.some(({ path }) => path === node.path)))
+    return undefined;
+  return {
+    text: tag.syntax === "braces" ? printed(node, keys[0] === "Values") : node.text,
+    quoted,
+    origin: node,
+  };
+}
+
+/** A number is printed as a number, so `1.30` comes out as `1.3`. Helm prints 8 GiB as `8.589934592e+09`. */
+function printed({ value, text }: Scalar, byHelm: boolean): string {
+  if (typeof value !== "number") return text;
+  return byHelm && Math.abs(value) >= 1e6 ? value.toExponential().replace(/\+(\d)$/, "+0$1") : String(value);
+}
+
+function lookUpOf({ syntax, body }: Tag, values: Values, { isRescoped }: Scope): LookUp | undefined {
+  if (syntax === "braces") return bracesLookUp(body, isRescoped);
+  if (syntax !== "dollar") return undefined;
+  // A hyphen is part of a name to Terraform, and starts a default in a shell.
+  const keys = body.split(".", 20);
+  if (/^[\w.-]+$/.test(body) && valuesAt(values, keys).some(({ node }) => node))
+    return { keys, quoted: false };
   const [, name, fallback] = /^([A-Za-z_][\w.]*)(?::?[-=]([^$]*))?$/.exec(body) ?? [];
-  return name === undefined ? undefined : { keys: name.split(".", 20), fallback, quoted: false };
+  const isShell = !/^[a-z][\w.]*-/.test(body);
+  return name === undefined || !isShell ? undefined : { keys: name.split(".", 20), fallback, quoted: false };
 }
 
 function bracesLookUp(body: string, isRescoped: boolean): LookUp | undefined {
@@ -88,6 +120,7 @@ function bracesLookUp(body: string, isRescoped: boolean): LookUp | undefined {
   return {
     keys: name.replace(/^\$?\./, "").split("."),
     fallback: fallback?.replace(/^["']|["']$/g, ""),
+    replacesZero: !/default ?\(/.test(body),
     quoted,
   };
 }
