@@ -69,8 +69,9 @@ export class Cursor implements Place {
 
   /** Descends by keys. Below something unknown or of the wrong type, every field is unknown. */
   get(...keys: readonly string[]): Cursor {
-    if (keys.length === 1) return this.child(keys[0] as string);
-    return keys.reduce<Cursor>((cursor, key) => cursor.child(key), this);
+    let cursor = this.child(keys[0] ?? "");
+    for (let index = 1; index < keys.length; index += 1) cursor = cursor.child(keys[index] ?? "");
+    return keys.length === 0 ? this : cursor;
   }
 
   /** Known when anything but null is written here. */

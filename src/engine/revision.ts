@@ -5,6 +5,7 @@ import { hash } from "../core/hash.js";
 import type { FileEntry } from "../core/snapshot.js";
 import type { ReadError } from "../yaml/read-error.js";
 import { mayHoldTags } from "../yaml/template/scan.js";
+import { NO_VALUES } from "../yaml/template/values.js";
 import { chartFilesFor, NO_CHART, pathsOf } from "./charts.js";
 import { isGenerated, plainlyIsSpec } from "./sniff.js";
 import { readSpecFile, type SpecFile, type Variant } from "./spec-file.js";
@@ -92,7 +93,7 @@ export class Revision {
 
   /** The files that a template includes. They are compared, and not read. */
   snippetsOf(path: string): ReadonlyMap<string, readonly string[]> {
-    return snippetsNamedIn(this.mayBeTemplate(path) ? (this.text(path) ?? "") : "", this.setup.tree);
+    return this.mayBeTemplate(path) ? snippetsNamedIn(this.text(path) ?? "", this.setup.tree) : new Map();
   }
 
   /** Takes a file to be deleted after all. */
@@ -122,7 +123,7 @@ export class Revision {
       const name = variantOf(files);
       return {
         name,
-        values: this.inputs.valuesFor(files, chart, snippets),
+        values: isTemplate ? this.inputs.valuesFor(files, chart, snippets) : NO_VALUES,
         source: [...files, ...pathsOf(chart), ...[...snippets.values()].flat()]
           .map((file) => this.contentHash(file))
           .join(),

@@ -62,6 +62,7 @@ export function flagsFrom(
 
 /** The entries that take effect: the last of each name and kind. etcd takes an empty variable for an unset one. */
 export function effectiveFlags(flags: Listing<EtcdFlag>): EtcdFlag[] {
+  if (flags.items.length === 0) return [];
   const last = new Map(flags.items.map((flag) => [`${flag.via} ${flag.name}`, flag]));
   return [...last.values()].filter(
     (flag) => flag.via === "flag" || unlessEmpty(flag.value).state !== "absent",
@@ -70,7 +71,10 @@ export function effectiveFlags(flags: Listing<EtcdFlag>): EtcdFlag[] {
 
 /** The entry that decides a setting. A flag goes before a variable. */
 export function findFlag(flags: Listing<EtcdFlag>, name: string): EtcdFlag | undefined {
-  const named = effectiveFlags({ ...flags, items: flags.items.filter((flag) => flag.name === name) });
+  const named = effectiveFlags({
+    count: flags.count,
+    items: flags.items.filter((flag) => flag.name === name),
+  });
   return named.find((flag) => flag.via === "flag") ?? named[0];
 }
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../core/collections.js";
+import { groupBy, lastTwo } from "../core/collections.js";
 import type { HeadRule, Rule, UpdateRule } from "../core/rule.js";
 import { forceNewCluster, quotaShrink, quotaTooLarge, unsafeNoFsync } from "./rules/data-safety.js";
 import { deprecatedFlag, flagConflict, unsupportedFlag } from "./rules/flag-names.js";
@@ -32,10 +32,13 @@ const VIEW_RULES: readonly (HeadRule<EtcdView> | UpdateRule<EtcdView>)[] = [
 
 /** The rules that hold for any installer, as rules of one format. A spec's views pair by name. */
 export function etcdRules<Spec>(viewsOf: (spec: Spec) => readonly EtcdView[]): Rule<Spec>[] {
+  // Every rule asks for the same pairs.
+  const pairsOf = lastTwo((head: Spec) =>
+    lastTwo((base: Spec | undefined) => paired(base === undefined ? [] : viewsOf(base), viewsOf(head))),
+  );
   return VIEW_RULES.map((rule): Rule<Spec> => {
     const check: HeadRule<Spec>["check"] = (change, report) => {
-      const before = change.base === undefined ? [] : viewsOf(change.base);
-      for (const { base, head } of paired(before, viewsOf(change.head))) {
+      for (const { base, head } of pairsOf(change.head)(change.base)) {
         if (rule.scope === "head") rule.check({ base, head }, report);
         else if (base) rule.check({ base, head }, report);
       }

@@ -27,7 +27,12 @@ export function parseEtcdVersion(text: string): EtcdVersion | undefined {
 
 /** Negative when `a` is the lower. Image revisions count: `3.4.3-0` < `3.4.3-1` < `3.4.3-10` < `3.4.3`. */
 export function compareEtcdVersions(a: EtcdVersion, b: EtcdVersion): number {
-  return compare(a.full, b.full);
+  return (
+    a.major - b.major ||
+    a.minor - b.minor ||
+    a.patch - b.patch ||
+    (a.full === b.full ? 0 : compare(a.full, b.full))
+  );
 }
 
 /** Negative, zero or positive as a version is before, in or after the release series 3.`minor`. */

@@ -5,12 +5,12 @@ import { withInherited } from "./merge-keys.js";
 import { flowValue } from "./parse-flow.js";
 import { type Anchors, parseGeneral } from "./parse-general.js";
 import { attempt, ReadError } from "./read-error.js";
+import { skim } from "./skim.js";
 
 const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
 const ONE_WORD = /[\w/][!-~]*(?<!:)$/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
-const SHORTEST_DEFERRED = 4;
 const FLOW_STARTS = new Set("[{\"'");
 const GIVE_UP = new Error("not in parts");
 
@@ -35,19 +35,14 @@ function holdsOneWrittenKey({ entries: [first, second], line, column }: Mapping)
 }
 
 class DeferredEntry implements Entry {
-  readonly key: string;
-  readonly line: number;
-  readonly column: number;
   private built: Node | undefined;
 
   constructor(
-    { key, line, column }: Entry,
+    readonly key: string,
+    readonly line: number,
+    readonly column: number,
     private readonly text: DocumentText,
-  ) {
-    this.key = key;
-    this.line = line;
-    this.column = column;
-  }
+  ) {}
 
   get value(): Node {
     return (this.built ??= new BlockParser(new LineReader(this.text, new Budget())).valueAt(this));
@@ -59,6 +54,8 @@ class BlockParser {
   /** The rows before this one hold no character that the fast path might misread, or were handed over. */
   private screened = 0;
   private lastHandedOver = -1;
+  /** Where the entry or item that was read last ends. */
+  private end: End = { endLine: 0, endColumn: 0 };
 
   constructor(private readonly reader: LineReader) {}
 
@@ -93,28 +90,32 @@ class BlockParser {
     const start = reader.enter();
     const own: Entry[] = [];
     const merged: Mapping[] = [];
-    let end: End;
     do {
       const isMergeKey = reader.current.startsWith("<<: ", indent);
       const part = this.part(indent, "entry");
-      if ("key" in part) own.push(this.kept(part));
+      if ("key" in part) own.push(part);
       else if (part.kind !== "mapping") throw GIVE_UP;
       else if (isMergeKey) merged.push(part);
       else if (holdsOneWrittenKey(part)) own.push(...part.entries);
       else throw GIVE_UP;
-      end = "key" in part ? part.value : part;
     } while (reader.nextContent() === indent);
-    return reader.mapping(withInherited(own, merged), false, start, end);
+    return reader.mapping(withInherited(own, merged), false, start, this.end);
   }
 
-  /** Most of a spec is in sections such as `spec.fileAssets`, which no rule reads. Those are not held in memory. */
-  private kept(entry: Entry): Entry {
-    const { text, depth } = this.reader;
-    const isSection =
-      depth === 2 && entry.value.endLine - entry.line > SHORTEST_DEFERRED && !entry.key.startsWith("etcd");
-    return isSection && this.lastHandedOver < entry.line - text.firstLine
-      ? new DeferredEntry(entry, text)
-      : entry;
+  /** Most of a spec is in sections such as `spec.fileAssets`, which no rule reads. Those are checked, and not kept. */
+  private section(key: string, indent: number): Entry {
+    const { reader } = this;
+    const { row, line, column } = reader;
+    const end = column === reader.current.length ? skim(reader, indent) : undefined;
+    if (end) this.end = end;
+    else {
+      reader.row = row;
+      reader.column = column;
+      const value = (this.end = this.value(indent, "entry"));
+      if (value.endLine === line || this.lastHandedOver >= row)
+        return { key, line, column: indent + 1, value };
+    }
+    return new DeferredEntry(key, line, indent + 1, reader.text);
   }
 
   /** Reads again the value of an entry that was found sound. */
@@ -131,15 +132,13 @@ class BlockParser {
     const indent = reader.column;
     const start = reader.enter();
     const items: Node[] = [];
-    let end: End;
     do {
       const part = this.part(indent, "item");
       if ("key" in part) items.push(part.value);
       else if (part.kind === "sequence" && part.items.length === 1) items.push(...part.items);
       else throw GIVE_UP;
-      end = "key" in part ? part.value : part;
     } while (reader.nextContent() === indent && reader.atDash());
-    return reader.sequence(items, false, start, end);
+    return reader.sequence(items, false, start, this.end);
   }
 
   /** One entry or item. From the general parser it comes as a collection that holds it. */
@@ -150,14 +149,17 @@ class BlockParser {
     try {
       const key = of === "entry" ? this.key() : "";
       if (of === "item") reader.column = indent + 1;
-      const value = this.value(indent, of);
+      const isSection = of === "entry" && depth === 2 && !key.startsWith("etcd");
+      const entry = isSection
+        ? this.section(key, indent)
+        : { key, line, column: indent + 1, value: (this.end = this.value(indent, of)) };
       if (reader.nextContent() > indent) throw NOT_SIMPLE;
       this.screen();
-      return { key, line, column: indent + 1, value };
+      return entry;
     } catch (error) {
       if (error !== NOT_SIMPLE) throw error;
       [reader.row, reader.depth, reader.budget.spent] = [row, depth, spent];
-      return this.handOver(indent, of);
+      return (this.end = this.handOver(indent, of));
     }
   }
 

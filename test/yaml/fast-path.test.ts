@@ -53,7 +53,20 @@ const layout = fc.record({
 const shared = fc
   .tuple(collection, collection)
   .map(([one, other]) => ({ a: one, b: { c: one, d: [other, one, other] } }));
+const word = fc.constantFrom("a", "3.5", "x:y", "a#b", "a: b", null);
+const { tidy } = fc.letrec((tie) => {
+  const value = fc.oneof({ maxDepth: 3 }, word, tie("tidy"));
+  return {
+    tidy: fc.oneof(
+      fc.array(value, { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom("a", "b.c", "d"), value, { noNullPrototype: true }),
+    ),
+  };
+});
 const sound = fc.oneof(
+  fc
+    .tuple(tidy, fc.boolean())
+    .map(([section, indentSeq]) => stringify({ spec: { section } }, { indentSeq, nullStr: "" })),
   fc
     .tuple(fc.array(collection, { minLength: 4, maxLength: 6 }), layout)
     .map(([section, options]) => stringify({ spec: { section, next: 1 } }, options)),

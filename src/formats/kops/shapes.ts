@@ -142,24 +142,22 @@ const INT32 = whole("a 32-bit whole number", isInt32);
 const UINT32 = whole("a 32-bit whole number from 0 up", (value) => value >= 0 && value < 2 ** 32);
 
 function malformedIn(etcd: Cursor, api: ApiVersion): Problem[] {
-  const typed = (type: GoType, parent: Cursor, keys: readonly string[]): Problem[] =>
-    keys
-      .map((key) => parent.get(key))
-      .filter((cursor) => type.refuses(cursor))
-      .map((at) => {
-        const to = at.label() ?? "";
-        return { at, message: `${code(at.field)} must be ${type.name}, but it is ${code(to)}.`, to };
-      });
+  const problems: Problem[] = [];
+  const check = (type: GoType, parent: Cursor, keys: readonly string[]): void => {
+    for (const key of parent.node ? keys : []) {
+      const at = parent.get(key);
+      if (!at.node || !type.refuses(at)) continue;
+      const to = at.label() ?? "";
+      problems.push({ at, message: `${code(at.field)} must be ${type.name}, but it is ${code(to)}.`, to });
+    }
+  };
   const manager = etcd.get("manager");
-  return [
-    ...typed(QUANTITY, etcd, ["memoryRequest", "cpuRequest"]),
-    ...typed(DURATION, etcd, api.hasLegacyFields ? ["leaderElectionTimeout", "heartbeatInterval"] : []),
-    ...typed(DURATION, manager, ["backupInterval", "discoveryPollInterval"]),
-    ...typed(UINT32, manager, ["backupRetentionDays"]),
-    ...typed(INT32, manager, ["logLevel"]),
-    ...etcd
-      .get("etcdMembers")
-      .items()
-      .items.flatMap((member) => typed(INT32, member, ["volumeSize", api.iops, "volumeThroughput"])),
-  ];
+  check(QUANTITY, etcd, ["memoryRequest", "cpuRequest"]);
+  if (api.hasLegacyFields) check(DURATION, etcd, ["leaderElectionTimeout", "heartbeatInterval"]);
+  check(DURATION, manager, ["backupInterval", "discoveryPollInterval"]);
+  check(UINT32, manager, ["backupRetentionDays"]);
+  check(INT32, manager, ["logLevel"]);
+  for (const member of etcd.get("etcdMembers").items().items)
+    check(INT32, member, ["volumeSize", api.iops, "volumeThroughput"]);
+  return problems;
 }

@@ -1,3 +1,4 @@
+import { lastTwo } from "../../core/collections.js";
 import type { Cursor } from "../../core/cursor.js";
 import {
   absent,
@@ -15,9 +16,9 @@ import type { Kops } from "./releases/choose.js";
 import type { Etcd } from "./spec.js";
 
 /** As kOps parses it: an optional `v`, a strict semantic version, and major 3. */
-export function parseVersion(text: string): EtcdVersion | undefined {
-  return /^v?3\.\S+$/.test(text) ? parseEtcdVersion(text) : undefined;
-}
+export const parseVersion = lastTwo((text: string): EtcdVersion | undefined =>
+  /^v?3\.\S+$/.test(text) ? parseEtcdVersion(text) : undefined,
+);
 
 /** What kOps looks up among the versions that it carries. */
 export function bare({ written, full }: EtcdVersion): string {

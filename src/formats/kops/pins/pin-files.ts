@@ -33,8 +33,10 @@ export function pinFileAt(path: string): PinFile | undefined {
 
 /** The files that may pin a release for exactly this folder. */
 export function pinFilesOf(tree: FileTree, folder: string): string[] {
-  return [folder, ...[...TOOL_FOLDERS, WORKFLOWS].map((name) => inFolder(folder, name))]
-    .flatMap((each) => tree.filesIn(each))
+  const nested = [...TOOL_FOLDERS, WORKFLOWS].map((name) => tree.filesIn(inFolder(folder, name)));
+  return tree
+    .filesIn(folder)
+    .concat(...nested)
     .filter((path) => pinFileAt(path)?.folder === folder)
     .sort();
 }

@@ -24,7 +24,7 @@ export const catalogue: Catalogue = data;
 
 /** The second number of a version. */
 export function minorOf(version: string): number {
-  return Number(version.split(".")[1]);
+  return parseInt(version.slice(version.indexOf(".") + 1));
 }
 
 export function runsKubernetes({ kubernetes }: Release, minor: number): boolean {
