@@ -1,6 +1,6 @@
-import { digestOf, firstUnknownIn } from "./digest.js";
+import { digestOf, unknownTextsIn } from "./digest.js";
 import { absent, type Field, invalid, known, type Listing, type Place, type Unknown } from "./field.js";
-import type { Entry, Mapping, Node, Scalar, Span } from "./node.js";
+import type { Entry, Mapping, Node, Placeholder, Scalar, Span } from "./node.js";
 
 export type ValueType =
   "absent" | "null" | "string" | "integer" | "float" | "boolean" | "mapping" | "sequence" | "unknown";
@@ -113,8 +113,8 @@ export class Cursor implements Place {
   content(): Field<string> {
     const { node } = this;
     if (!node || this.type === "null") return this.unwritten() ?? absent(this);
-    const open = firstUnknownIn(node);
-    return open ? this.unknown(open.text, digestOf(node)) : known(digestOf(node), this);
+    const [open] = unknownTextsIn(node);
+    return open !== undefined ? this.unknown(open, digestOf(node)) : known(digestOf(node), this);
   }
 
   items(): Listing<Cursor> {
@@ -153,7 +153,7 @@ export class Cursor implements Place {
     const { node } = this;
     const entry = node?.kind === "mapping" ? entryIn(node, key) : undefined;
     if (entry) return this.atEntry(entry);
-    const below = node?.kind === "mapping" ? node.open : node && descend(node, key);
+    const below = node?.kind === "mapping" ? narrowed(node.open, key) : node && descend(node, key);
     return new Cursor(below, this, key, undefined, below ?? this.span);
   }
 
@@ -216,9 +216,19 @@ function entryIn({ entries }: Mapping, key: string): Entry | undefined {
   return undefined;
 }
 
+function narrowed(open: Placeholder | undefined, key: string): Placeholder | undefined {
+  if (!open?.tokenUnder) return open;
+  // Keys further down, such as `extraArgs`, are common to other components, and would only widen it again.
+  return {
+    ...open,
+    token: open.tokenUnder(key),
+    tokenUnder: key.startsWith("etcd") ? undefined : open.tokenUnder,
+  };
+}
+
 function descend(node: Node, key: string): Node | undefined {
-  if (node.kind === "placeholder") return node;
-  if (node.kind === "mapping") return entryIn(node, key)?.value ?? node.open;
+  if (node.kind === "placeholder") return narrowed(node, key);
+  if (node.kind === "mapping") return entryIn(node, key)?.value ?? narrowed(node.open, key);
   if (node.kind !== "conditional") return undefined;
   // A key that no branch has is absent whichever way the condition goes.
   const branches = node.branches.flatMap(({ guard, node: branch }) => {

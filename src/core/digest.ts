@@ -1,5 +1,5 @@
 import { hash } from "./hash.js";
-import type { Node, Placeholder } from "./node.js";
+import type { Node } from "./node.js";
 
 // Aliases share nodes, so without a memo a small file could take exponential time.
 const digests = new WeakMap<Node, string>();
@@ -28,14 +28,11 @@ function partsOf(node: Exclude<Node, { kind: "scalar" | "placeholder" }>): strin
   ];
 }
 
-/** The first part of a node that a template leaves open. */
-export function firstUnknownIn(node: Node): Pick<Placeholder, "text"> | undefined {
-  if (node.kind === "scalar") return undefined;
-  if (node.kind === "placeholder" || node.kind === "conditional") return node;
-  if (node.open) return node.open;
-  for (const child of node.kind === "sequence" ? node.items : node.entries.map((entry) => entry.value)) {
-    const unknown = firstUnknownIn(child);
-    if (unknown) return unknown;
-  }
-  return undefined;
+/** The parts of a node that a template leaves open, as written. */
+export function* unknownTextsIn(node: Node): Generator<string, undefined> {
+  if (node.kind === "placeholder" || node.kind === "conditional") yield node.text;
+  if (node.kind !== "mapping" && node.kind !== "sequence") return;
+  if (node.open) yield node.open.text;
+  for (const child of node.kind === "sequence" ? node.items : node.entries.map(({ value }) => value))
+    yield* unknownTextsIn(child);
 }

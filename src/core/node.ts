@@ -52,6 +52,8 @@ export interface Placeholder extends Span {
   readonly text: string;
   /** Equal on two sides only if the placeholder and all that it is seen to depend on are equal. */
   readonly token: string;
+  /** The token for what lies under one key of its output, which only what mentions that key can change. */
+  readonly tokenUnder?: (key: string) => string;
 }
 
 /** A value under a template's condition or loop: one of the branches, or nothing. */

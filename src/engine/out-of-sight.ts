@@ -43,9 +43,14 @@ export async function lookForLost(workspace: Workspace, loader: Loader): Promise
 /** A link in place of a folder hides nothing if the specs that were in it have moved. */
 export function forgetMovedBehindLinks({ base, head, specPaths }: Workspace): void {
   const hidden = [...specPaths].filter((path) => head.texts.has(path) && !head.setup.entries.has(path));
-  const present = new Set(hidden.length > 0 ? objectKeysIn(head, specPaths) : []);
+  if (hidden.length === 0) return;
+  const kindsIn = (revision: Revision, path: string): string[] =>
+    revision.file(path).documents.map(({ kind }) => kind);
+  const added = new Set(
+    [...specPaths].filter((path) => !base.setup.entries.has(path)).flatMap((path) => kindsIn(head, path)),
+  );
   for (const path of hidden)
-    if (objectKeysIn(base, [path]).every((key) => present.has(key))) head.forget(path);
+    if (base.isSpec(path) && kindsIn(base, path).every((kind) => added.has(kind))) head.forget(path);
 }
 
 /**

@@ -87,42 +87,18 @@ export class LineReader {
     return { line: this.line, column: this.column + 1 };
   }
 
-  mapping(
-    entries: readonly Entry[],
-    flow: boolean,
-    { line, column }: Start,
-    { endLine, endColumn }: End,
-  ): Mapping {
+  mapping(entries: readonly Entry[], flow: boolean, { line, column }: Start, end: End): Mapping {
     this.depth -= 1;
-    return {
-      kind: "mapping",
-      entries: compact(entries),
-      flow,
-      path: this.text.path,
-      line,
-      column,
-      endLine,
-      endColumn,
-    };
+    const { path } = this.text;
+    const { endLine, endColumn } = end;
+    return { kind: "mapping", entries: compact(entries), flow, path, line, column, endLine, endColumn };
   }
 
-  sequence(
-    items: readonly Node[],
-    flow: boolean,
-    { line, column }: Start,
-    { endLine, endColumn }: End,
-  ): Sequence {
+  sequence(items: readonly Node[], flow: boolean, { line, column }: Start, end: End): Sequence {
     this.depth -= 1;
-    return {
-      kind: "sequence",
-      items: compact(items),
-      flow,
-      path: this.text.path,
-      line,
-      column,
-      endLine,
-      endColumn,
-    };
+    const { path } = this.text;
+    const { endLine, endColumn } = end;
+    return { kind: "sequence", items: compact(items), flow, path, line, column, endLine, endColumn };
   }
 
   scalar(text: string, style: Scalar["style"], { line, column }: Start, { endLine, endColumn }: End): Scalar {

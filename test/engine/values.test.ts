@@ -184,8 +184,8 @@ describe("a Helm chart", () => {
     ]);
   });
 
-  test("leaves an empty value to its users", async () => {
-    const report = await judge({}, chart("{{ .Values.size }}", values("size:")));
+  test.each(["", "0", "changeme"])("leaves a value of %j to its users", async (size) => {
+    const report = await judge({}, chart("{{ .Values.size }}", values(`size: ${size}`)));
     expect(report).toMatchObject({ verdict: "incomplete", findings: [] });
   });
 
@@ -204,6 +204,26 @@ describe("a Helm chart", () => {
     expect(await verdict({ ...helpers("{{ .Values.a }}", 2), ...values("a: 3\nb: 2") })).toBe("pass");
     expect(await verdict({ ...helpers("{{ .Values.a }}", 1), ...values("a: 1\nb: 1") })).toBe("incomplete");
     expect(await verdict({ ...helpers("1", 1), ...values("a: 3\nb: 1") })).toBe("incomplete");
+  });
+
+  test("tells which part of a computed block a change can reach", async () => {
+    const template =
+      'apiVersion: controlplane.cluster.x-k8s.io/v1beta2\nkind: KubeadmControlPlane\nmetadata: { name: a }\nspec:\n  version: v1.34.3\n  kubeadmConfigSpec: {{ include "all" . | nindent 4 }}\n';
+    const helpers =
+      '{{ define "all" }}\n{{ toYaml .Values.more }}\n{{ include "tag" . }}\n{{ end }}\n{{ define "tag" }}\netcd: { local: { imageTag: {{ .Values.tag }} } }\n{{ end }}\n';
+    const files = { "c/Chart.yaml": "", "c/templates/a.yaml": template, "c/templates/_h.tpl": helpers };
+    const verdict = async (text) =>
+      (await change(files, values("tag: a\nmore: { files: [a] }"), values(text))).verdict;
+    expect(await verdict("tag: a\nmore: { files: [b] }")).toBe("pass");
+    expect(await verdict("tag: b\nmore: { files: [a] }")).toBe("incomplete");
+    expect(
+      await verdict("tag: a\nmore: { files: [a], clusterConfiguration: { etcd: { external: {} } } }"),
+    ).toBe("incomplete");
+  });
+
+  test("may keep a spec in a named template, and edit it", async () => {
+    const named = (size) => ({ "c/templates/e.yaml": `{{ define "etcd" }}\n${druid(size)}{{ end }}\n` });
+    expect((await change({ "c/Chart.yaml": "" }, named(3), named(5))).verdict).toBe("pass");
   });
 
   test("names a cluster that a value may switch off", async () => {

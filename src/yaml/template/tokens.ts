@@ -1,5 +1,5 @@
 import { cached } from "../../core/collections.js";
-import { digestOf, firstUnknownIn } from "../../core/digest.js";
+import { digestOf, unknownTextsIn } from "../../core/digest.js";
 import { hash } from "../../core/hash.js";
 import type { Node } from "../../core/node.js";
 import { definitionsOf } from "./definitions.js";
@@ -42,15 +42,11 @@ export class Tokens {
   /** Whether the template itself gives this name a value, so that a values file does not have the last word. */
   readonly isAssigned = (name: string): boolean => this.assignments.has(name);
 
-  ofTag({ body }: Tag): string {
-    const tested = TESTS_PRESENCE.exec(body)?.[1]?.split(".");
-    const dependencies = tested
-      ? [this.ofValue(tested, presenceOf), ...tested.map((key) => this.ofVariable(key))]
-      : [...body.matchAll(REFERENCE)].map(([name, quoted]) =>
-          quoted === undefined ? this.ofName(name) : this.ofString(quoted),
-        );
+  /** With `under`, for the part of its output under that key. */
+  ofTag({ body }: Pick<Tag, "body">, under?: string): string {
     const text = body.replace(/ ?\| ?/g, "|");
-    return dependencies.join("") === "" ? text : `${text}#${hash(dependencies.join())}`;
+    const dependencies = this.dependenciesOf(body, under);
+    return dependencies === "" ? text : `${text}#${hash(dependencies)}`;
   }
 
   ofRegion(region: Region | undefined): string {
@@ -73,51 +69,90 @@ export class Tokens {
     return this.ofRegions.get(region) ?? "";
   }
 
-  /** Each engine has its own way to the values (`.Env.A`, `data.values.a`), so every ending of a path is tried. */
-  private ofName(name: string): string {
-    const keys = name.replace(/^\$?\./, "").split(".");
-    const ofValues =
-      keys.map((_, start) => this.ofValue(keys.slice(start))).find((token) => token !== "") ?? "";
-    // In `${A-default}` the hyphen ends the name.
-    const ofStem = name.includes("-") ? this.ofName(name.slice(0, name.indexOf("-"))) : "";
-    return keys.map((key) => this.ofVariable(key)).join("") + this.ofDefinition(name) + ofValues + ofStem;
+  private dependenciesOf(body: string, under?: string): string {
+    if (body.startsWith("define ")) return "";
+    const tested = TESTS_PRESENCE.exec(body)?.[1]?.split(".");
+    if (tested && under === undefined) {
+      return (
+        valuesAt(this.values, tested)
+          .map(({ node }) => (node ? presenceOf(node) : ""))
+          .join("") + tested.map((key) => this.ofVariable(key)).join("")
+      );
+    }
+    const references = [...body.matchAll(REFERENCE)];
+    return references
+      .map(([name, quoted]) =>
+        quoted === undefined ? this.ofName(name, under) : this.ofString(quoted, under),
+      )
+      .join("");
   }
 
-  /** A string may name a template, a value or a file. */
-  private ofString(text: string): string {
-    const file = this.values.files.get(text);
+  /** Each engine has its own way to the values (`.Env.A`, `data.values.a`), so every ending of a path is tried. */
+  private ofName(name: string, under?: string): string {
+    const keys = name.replace(/^\$?\./, "").split(".");
+    const ofValues =
+      keys.map((_, start) => this.ofValue(keys.slice(start), under)).find((token) => token !== "") ?? "";
+    // In `${A-default}` the hyphen ends the name.
+    const ofStem = name.includes("-") ? this.ofName(name.slice(0, name.indexOf("-")), under) : "";
     return (
-      this.ofDefinition(text) + this.ofValue([text]) + (file === undefined ? "" : file + this.ofAllValues())
+      keys.map((key) => this.ofVariable(key, under)).join("") +
+      this.ofDefinition(name, under) +
+      ofValues +
+      ofStem
     );
   }
 
-  private ofValue(keys: readonly string[], describe: (node: Node) => string = digestOf): string {
-    return this.once(`${describe.name} ${keys.join(".")}`, () =>
-      valuesAt(this.values, keys).flatMap(({ node }) => {
-        if (!node) return [];
-        // A value that holds a tag may be made from any other.
-        return firstUnknownIn(node) ? [describe(node), this.ofAllValues()] : [describe(node)];
-      }),
+  /** A string may name a template, a value or a file. */
+  private ofString(text: string, under?: string): string {
+    const file = this.values.files.get(text);
+    return (
+      this.ofDefinition(text, under) +
+      this.ofValue([text], under) +
+      (file === undefined ? "" : file + this.ofAllValues())
+    );
+  }
+
+  private ofValue(keys: readonly string[], under?: string): string {
+    return this.once(["value", keys.join("."), under], () =>
+      valuesAt(this.values, keys)
+        .flatMap(({ node }) => (!node ? [] : under === undefined ? [node] : partsMentioning(under, node)))
+        // A value may be made from others.
+        .flatMap((node) => [
+          digestOf(node),
+          ...[...unknownTextsIn(node)].map((body) => this.ofTag({ body })),
+        ]),
     );
   }
 
   private ofAllValues(): string {
-    return this.once("all values", () => [...this.values.chart, ...this.values.stated].map(digestOf));
+    return this.once(["all values"], () => [...this.values.chart, ...this.values.stated].map(digestOf));
   }
 
-  private ofVariable(name: string): string {
-    return this.once(`variable ${name}`, () =>
-      (this.assignments.get(name) ?? []).map(({ tag, region }) => this.ofTag(tag) + this.ofRegion(region)),
+  private ofVariable(name: string, under?: string): string {
+    const assignments = this.assignments.get(name) ?? [];
+    return this.once(["variable", name, under], () => {
+      const tags = assignments.map(({ tag }) => tag);
+      return mentions(tags, under)
+        ? assignments.map(({ tag, region }) => this.ofTag(tag) + this.ofRegion(region))
+        : this.passedOnBy(tags, under);
+    });
+  }
+
+  private ofDefinition(name: string, under?: string): string {
+    const tags = this.definitions.get(name) ?? this.values.definitions.get(name) ?? [];
+    return this.once(["template", name, under], () =>
+      mentions(tags, under) ? tags.map((tag) => this.ofTag(tag)) : this.passedOnBy(tags, under),
     );
   }
 
-  private ofDefinition(name: string): string {
-    const tags = this.definitions.get(name) ?? this.values.definitions.get(name) ?? [];
-    return this.once(`template ${name}`, () => tags.map((tag) => this.ofTag(tag)));
+  /** What does not write a key itself can only pass on what others put under it. */
+  private passedOnBy(tags: readonly Tag[], under: string | undefined): string[] {
+    return tags.map(({ body }) => this.dependenciesOf(body, under)).filter((token) => token !== "");
   }
 
   /** Works each name out once. A name that leads back to itself adds nothing the second time. */
-  private once(name: string, partsOf: () => string[]): string {
+  private once(words: readonly (string | undefined)[], partsOf: () => string[]): string {
+    const name = words.join("\0");
     const token = this.ofNames.get(name);
     if (token !== undefined || this.depth > DEEPEST_CHAIN) return token ?? "";
     this.ofNames.set(name, "");
@@ -128,6 +163,19 @@ export class Tokens {
     this.ofNames.set(name, made);
     return made;
   }
+}
+
+function mentions(tags: readonly Tag[], key: string | undefined): boolean {
+  return key === undefined || tags.some(({ text }) => text.includes(`${key}:`) || text.includes(`"${key}"`));
+}
+
+function partsMentioning(key: string, node: Node): Node[] {
+  if (node.kind === "scalar") return node.text === key || node.text.includes(`${key}:`) ? [node] : [];
+  if (node.kind === "sequence" && !node.open) return node.items.flatMap((item) => partsMentioning(key, item));
+  if (node.kind !== "mapping" || node.open) return [node];
+  return node.entries.flatMap((entry) =>
+    entry.key === key ? [entry.value] : partsMentioning(key, entry.value),
+  );
 }
 
 /** All that a bare `if` sees of a map or a list is whether it is empty. */

@@ -1,5 +1,5 @@
 import { firstIndexWhere, groupBy } from "../../core/collections.js";
-import { digestOf, firstUnknownIn } from "../../core/digest.js";
+import { digestOf, unknownTextsIn } from "../../core/digest.js";
 import { hash } from "../../core/hash.js";
 import type { Entry, Mapping, Node, Placeholder, Scalar, Sequence, Span } from "../../core/node.js";
 import { resolvePlain } from "../../core/plain-scalar.js";
@@ -21,7 +21,7 @@ interface Guarded {
 }
 
 /** Something that may add to a collection. */
-type Opening = Pick<Placeholder, "line" | "text" | "token">;
+type Opening = Pick<Placeholder, "line" | "text" | "token" | "tokenUnder">;
 
 /** Puts back into a masked document's tree what the template leaves open, and fills in what values tell. */
 export function unmask(node: Node, region: Region | undefined, context: TemplateContext): Node {
@@ -89,7 +89,7 @@ function unmaskSequence(node: Sequence, region: Region | undefined, context: Tem
     if (!guard && !isSpread) return [item];
     openings.push({
       line: written.line,
-      text: guard?.tag.text ?? firstUnknownIn(item)?.text ?? "",
+      text: guard?.tag.text ?? unknownTextsIn(item).next().value ?? "",
       token: context.tokens.ofRegion(guard) + digestOf(item),
     });
     return [];
@@ -108,10 +108,15 @@ function unmaskScalar(node: Scalar, region: Region | undefined, context: Templat
   if (filled) return filled;
   const { text, token } = restored(node.text, tags, context);
   const spliced = placeholderFor(node.path, splicedInto(node, context));
+  const tokenUnder = (key: string): string =>
+    restored(node.text, tags, context, key).token +
+    context.tokens.ofRegion(guard) +
+    (spliced?.tokenUnder?.(key) ?? "");
   return {
     kind: "placeholder",
     text: guard?.tag.text ?? spliced?.text ?? text,
     token: token + context.tokens.ofRegion(guard) + (spliced?.token ?? ""),
+    tokenUnder,
     ...spanOf(node),
   };
 }
@@ -177,29 +182,34 @@ function restored(
   masked: string,
   tags: readonly Tag[],
   context: TemplateContext,
+  under?: string,
 ): Pick<Placeholder, "text" | "token"> {
   let index = 0;
   return {
     text: masked.replace(MASK, () => tags[index++]?.text ?? "…"),
-    token: JSON.stringify([masked.replace(MASK, "\ue000"), ...tags.map((tag) => context.tokens.ofTag(tag))]),
+    token: JSON.stringify([
+      masked.replace(MASK, "\ue000"),
+      ...tags.map((tag) => context.tokens.ofTag(tag, under)),
+    ]),
   };
 }
 
 function splicedInto(node: Node, context: TemplateContext): Opening[] {
-  return (context.splices.get(node) ?? []).map(({ line, tags }) => ({
-    line,
-    text: tags.map((tag) => tag.text).join(" "),
-    token:
+  return (context.splices.get(node) ?? []).map(({ line, tags }) => {
+    const tokenUnder = (key?: string): string =>
       context.tokens.ofRegion(context.lineAt(line)?.region) +
-      tags.map((tag) => context.tokens.ofTag(tag)).join(),
-  }));
+      tags.map((tag) => context.tokens.ofTag(tag, key)).join();
+    return { line, text: tags.map((tag) => tag.text).join(" "), token: tokenUnder(), tokenUnder };
+  });
 }
 
 function placeholderFor(path: string, openings: readonly Opening[]): Placeholder | undefined {
   const [first] = openings;
   if (!first) return undefined;
   const token = hash(openings.map((opening) => opening.token).join("\n"));
-  return { kind: "placeholder", text: first.text, token, ...lineSpan(path, first.line) };
+  const tokenUnder = (key: string): string =>
+    hash(openings.map((opening) => opening.tokenUnder?.(key) ?? opening.token).join("\n"));
+  return { kind: "placeholder", text: first.text, token, tokenUnder, ...lineSpan(path, first.line) };
 }
 
 export function lineSpan(path: string, line: number): Span {

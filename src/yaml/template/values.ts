@@ -63,7 +63,7 @@ export interface Scope {
 }
 
 /** What a chart puts where its users must give a value. */
-const STAND_IN = /^$|change.?me|replace|set.?(me|via|by)|to.?do|fix.?me|required|placeholder|x{3}/i;
+const STAND_IN = /^0?$|change.?me|replace|set.?(me|via|by)|to.?do|fix.?me|required|placeholder|x{3}/i;
 
 /** The output of a plain look-up. Anything further is left unknown: this is no template engine. */
 export function fill(tag: Tag, values: Values, scope: Scope): Filled | undefined {
