@@ -68,7 +68,7 @@ export function pairSubjects<T extends Keyed>(base: readonly T[], head: readonly
     pairUnique(identityAt(level, ({ document }) => document.source));
     pairUnique(identityAt(level, () => ""));
   }
-  // A name that a template hides may be the same name, where nothing else in the file came or went. The file
+  // A name that is left out, or that a template hides, may be the same name, where nothing else in the file came or went. The file
   // may have taken a template's extension.
   for (const [[one, ...moreBases], [other, ...moreHeads]] of matches(({ document }) =>
     document.path.replace(/\.[^/]*$/, ""),
@@ -92,7 +92,7 @@ export function pairSubjects<T extends Keyed>(base: readonly T[], head: readonly
 
 function hasHiddenName(subject: Keyed | undefined): boolean {
   const metadata = subject?.document.root.get("metadata");
-  return ["name", "namespace"].some((key) => metadata?.get(key).type === "unknown");
+  return metadata?.get("name").text().state !== "known" || metadata.get("namespace").type === "unknown";
 }
 
 /** Pairs whose paths share more folder and file names with each other than with any rival, as after a folder's move. */

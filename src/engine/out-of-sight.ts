@@ -14,6 +14,14 @@ import { documentsIn, objectKeyOf, type Workspace } from "./workspace.js";
 const nameOf = (root: Cursor): string =>
   (root.type === "mapping" ? root.get("metadata", "name").label() : undefined) ?? "";
 
+/** As a `kubeadm-config` ConfigMap does that has lost its name. */
+function carriesKind(root: Cursor, kind: string): boolean {
+  return root
+    .get("data")
+    .entries()
+    .items.some((value) => value.label()?.includes(`kind: ${kind}`));
+}
+
 /** Reading more added files than this in full, to look for a mistyped spec, is not worth its cost. */
 const MOST_ADDED = 100;
 
@@ -98,6 +106,9 @@ export function slippedOutOfSight(workspace: Workspace): (lost: Subject<unknown>
       named.get(own)?.find((stranger) => own !== "" || isAlike(stranger)) ??
       named.get("")?.find(isAlike) ??
       fusedIn(document.path)[0] ??
+      [...(document.standalone ? [] : named.values())]
+        .flat()
+        .find(({ root }) => carriesKind(root, document.kind)) ??
       added()
         .get(own)
         ?.find((stranger) => stranger.kind === document.kind || stranger.group === group);

@@ -177,6 +177,15 @@ describe("never green on something unread", () => {
     expect(await judge(base, head)).toMatchObject({ verdict: "incomplete", findings: [] });
   });
 
+  test("the same when its ConfigMap is renamed", async () => {
+    const map = configMap(`|\n${indent(kubeadm(), 4)}`);
+    const report = await judge(
+      { "a.yaml": map },
+      { "a.yaml": map.replace("kubeadm-config", "kubeadm-conf") },
+    );
+    expect(report).toMatchObject({ verdict: "incomplete", findings: [] });
+  });
+
   test("a folder that moves and leaves a link behind is only a move", async () => {
     const report = await validate(
       snapshotOf(base),

@@ -44,8 +44,8 @@ describe("clusters are compared, not files", () => {
     expect(brief(report)).toContain("error etcd/minor-downgrade b.yaml:6");
   });
 
-  test("a name that becomes a placeholder hides no change", async () => {
-    expect(brief(await judge({ "a.yaml": druid(3) }, { "a.yaml": druid(1, "${NAME}") }))).toEqual([
+  test.each(["${NAME}", ""])("a name that becomes %j hides no change", async (name) => {
+    expect(brief(await judge({ "a.yaml": druid(3) }, { "a.yaml": druid(1, name) }))).toEqual([
       "error druid/replicas-scale-in a.yaml:6",
     ]);
   });
