@@ -1,6 +1,7 @@
 import { digestOf, unknownTextsIn } from "./digest.js";
 import { absent, type Field, invalid, known, type Listing, type Place, type Unknown } from "./field.js";
 import type { Entry, Mapping, Node, Placeholder, Scalar, Span } from "./node.js";
+import { spanOf } from "./span.js";
 
 export type ValueType =
   "absent" | "null" | "string" | "integer" | "float" | "boolean" | "mapping" | "sequence" | "unknown";
@@ -14,7 +15,7 @@ export class Cursor implements Place {
     readonly step: string | number,
     readonly entry: Entry | undefined,
     /** Where the node is, or else its nearest written ancestor. */
-    private readonly span: Pick<Span, "path" | "line" | "column" | "endLine" | "endColumn">,
+    private readonly span: Span,
   ) {}
 
   static root(node: Node): Cursor {
@@ -237,6 +238,5 @@ function descend(node: Node, key: string): Node | undefined {
   });
   const first = branches[0]?.node;
   if (!first) return undefined;
-  const { path, line, column, endLine, endColumn } = first;
-  return { kind: "conditional", text: node.text, branches, path, line, column, endLine, endColumn };
+  return { kind: "conditional", text: node.text, branches, ...spanOf(first) };
 }

@@ -5,6 +5,7 @@ import type { Document, DocumentKind } from "../core/document.js";
 import type { Place } from "../core/field.js";
 import type { Node } from "../core/node.js";
 import type { Gap } from "../core/run-rules.js";
+import { spanOf } from "../core/span.js";
 import { code } from "../core/text.js";
 import { isKustomization, objectsIn, type Patch, patchesOf, userOf } from "./kustomize.js";
 import { kindsSelectedBy, recognise } from "./recognise.js";
@@ -109,8 +110,7 @@ function settingsOfOperation(definition: DocumentKind, operation: Cursor, owner:
   const { node } = operation;
   const steps = (operation.get("path").label() ?? "").split("/", 50).slice(1);
   if (!node) return [];
-  const { path, line, column, endLine, endColumn } = node;
-  const span = { path, line, column, endLine, endColumn };
+  const span = spanOf(node);
   // A removal has no value, and takes with it whatever was below.
   const leaf = operation.get("value").node ?? {
     kind: "placeholder",
@@ -120,7 +120,12 @@ function settingsOfOperation(definition: DocumentKind, operation: Cursor, owner:
   };
   const fragment = steps.reduceRight<Node>((value, step) => {
     const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
-    return { kind: "mapping", flow: true, entries: [{ key, line, column, value }], ...span };
+    return {
+      kind: "mapping",
+      flow: true,
+      entries: [{ key, line: span.line, column: span.column, value }],
+      ...span,
+    };
   }, leaf);
   return mattering(definition, Cursor.root(fragment), owner);
 }

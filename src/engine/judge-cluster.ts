@@ -9,6 +9,7 @@ import { type Gap, type Raised, runRules } from "../core/run-rules.js";
 import { code } from "../core/text.js";
 import { changedUnknowns } from "../core/unknowns.js";
 import { findingOf, type Owner, uncheckedOf } from "./findings.js";
+import { isOnNewLineOfRepair } from "./repairs.js";
 import type { Results } from "./results.js";
 import type { SideName, Workspace } from "./workspace.js";
 
@@ -145,19 +146,4 @@ function sideFinder({ head: revision }: Workspace, { base, head }: ClusterChange
     while (root.parent) root = root.parent;
     return holds(base, root) && !holds(head, root) ? "base" : "head";
   };
-}
-
-/** Where the base could not be read, the head stands in for it. A line that the base lacked is new all the same. */
-function isOnNewLineOfRepair({ base, head, specPaths }: Workspace, { path, line }: Place): boolean {
-  if (!specPaths.has(path) || base.file(path).faults.length === 0 || head.file(path).faults.length > 0)
-    return false;
-  // A repair may be to the line's own punctuation.
-  const wordsOf = (text: string): string => text.replace(/\W+/g, " ").trim();
-  const written = wordsOf(head.linesOf(path)?.[line - 1] ?? "");
-  const before = base.text(path);
-  return (
-    before !== undefined &&
-    base.file(path).faults.every(({ error }) => error.kind === "syntax") &&
-    !wordsOf(before).includes(written)
-  );
 }

@@ -2,11 +2,12 @@ import { type Config, settingsFor, valueSetsFor, variantOf } from "../config/con
 import { cached } from "../core/collections.js";
 import type { FileTree } from "../core/file-tree.js";
 import { hash } from "../core/hash.js";
+import { folderOf } from "../core/paths.js";
 import type { FileEntry } from "../core/snapshot.js";
 import type { ReadError } from "../yaml/read-error.js";
 import { mayHoldTags } from "../yaml/template/scan.js";
 import { NO_VALUES } from "../yaml/template/values.js";
-import { chartFilesFor, NO_CHART, pathsOf } from "./charts.js";
+import { type ChartFiles, chartFilesFor, NO_CHART, pathsOf } from "./charts.js";
 import { isGenerated, plainlyIsSpec } from "./sniff.js";
 import { readSpecFile, type SpecFile, type Variant } from "./spec-file.js";
 import { snippetsNamedIn } from "./snippets.js";
@@ -33,6 +34,7 @@ export class Revision {
   private readonly files = new Map<string, SpecFile>();
   private readonly lines = new Map<string, readonly string[] | undefined>();
   private readonly templates = new Map<string, boolean>();
+  private readonly charts = new Map<string, ChartFiles>();
   private readonly hashes = new Map<string, string>();
 
   constructor(
@@ -85,10 +87,7 @@ export class Revision {
   /** The files that must be read before a spec file is parsed. */
   sourcesOf(path: string): string[] {
     if (!this.mayBeTemplate(path)) return [];
-    return [
-      ...valueSetsFor(this.setup.facts, path).flat(),
-      ...pathsOf(chartFilesFor(path, this.setup.entries, this.setup.tree)),
-    ];
+    return [...valueSetsFor(this.setup.facts, path).flat(), ...pathsOf(this.chartOf(path))];
   }
 
   /** The files that a template includes. They are compared, and not read. */
@@ -113,10 +112,16 @@ export class Revision {
     return this.texts.get(path) ?? this.original?.contentOf(path);
   }
 
+  private chartOf(path: string): ChartFiles {
+    return cached(this.charts, folderOf(path), () =>
+      chartFilesFor(path, this.setup.entries, this.setup.tree),
+    );
+  }
+
   private variantsOf(path: string): Variant[] {
-    const { entries, tree, facts, policy } = this.setup;
+    const { facts, policy } = this.setup;
     const isTemplate = this.mayBeTemplate(path);
-    const chart = isTemplate ? chartFilesFor(path, entries, tree) : NO_CHART;
+    const chart = isTemplate ? this.chartOf(path) : NO_CHART;
     const snippets = this.snippetsOf(path);
     const sets = isTemplate ? valueSetsFor(facts, path) : [];
     return (sets.length > 0 ? sets : [[]]).map((files) => {

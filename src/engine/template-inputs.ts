@@ -1,10 +1,10 @@
 import { cached } from "../core/collections.js";
 import { Cursor } from "../core/cursor.js";
 import type { Node } from "../core/node.js";
+import { lineSpan } from "../core/span.js";
 import { wholeFile } from "../yaml/parse-file.js";
 import { attempt, ReadError } from "../yaml/read-error.js";
 import { definitionsIn } from "../yaml/template/definitions.js";
-import { lineSpan } from "../yaml/template/unmask.js";
 import type { Values } from "../yaml/template/values.js";
 import { parseValuesFile } from "../yaml/values-file.js";
 import type { ChartFiles } from "./charts.js";

@@ -95,6 +95,11 @@ describe("limits", () => {
     ["nested lists", `${"- ".repeat(20_000)}x`, "levels of nesting"],
     ["nesting through aliases", chain, "levels of nesting"],
     ["nested conditions", lines(1000, () => "{{ if .a }}"), "levels of nesting"],
+    [
+      "nested conditions on one line",
+      `a: ${"{{ if .a }}".repeat(300)}${"{{ end }}".repeat(300)}`,
+      "levels of nesting",
+    ],
     ["aliases that double", laughs, "with aliases expanded"],
     ["too many documents", "a: 1\n---\n".repeat(LIMITS.documents + 1), "documents"],
     ["too many values", `[${"1,".repeat(LIMITS.values)}1]`, "values"],

@@ -47,7 +47,7 @@ export function mask(text: DocumentText, scanned: readonly ScannedLine[]): Maske
       return { text: literal(only), masks: NO_MASKS, region, reshaped: false };
     const kept: (string | Tag)[] = [];
     let [lineRegion, reshaped] = [region, false];
-    for (const part of collapseInlineRegions(parts)) {
+    for (const part of collapseInlineRegions(parts, line)) {
       const shapes = typeof part !== "string" && part.tag.role !== "output" && (part.live || heedsAll);
       if (shapes) region = regionAfter(part.tag, region, line);
       else kept.push(typeof part === "string" ? part : part.tag);
@@ -91,12 +91,13 @@ function regionAfter(tag: Tag, region: Region | undefined, line: number): Region
 }
 
 /** A condition or loop that opens and closes on one line is one output tag, of unknown value. */
-function collapseInlineRegions(parts: ScannedLine["parts"]): ScannedLine["parts"] {
+function collapseInlineRegions(parts: ScannedLine["parts"], line: number): ScannedLine["parts"] {
   const collapsed: (string | FoundTag)[] = [];
   const opened: number[] = [];
   for (const part of parts) {
     const role = typeof part === "string" ? undefined : part.tag.role;
     if (role === "open") opened.push(collapsed.length);
+    if (opened.length > LIMITS.depth) throw overLimit("depth", line);
     collapsed.push(part);
     const start = role === "close" ? opened.pop() : undefined;
     if (start === undefined || typeof part === "string") continue;

@@ -1,4 +1,5 @@
 import type { Node, Placeholder } from "../../core/node.js";
+import { lineSpan } from "../../core/span.js";
 import { code } from "../../core/text.js";
 import { Budget, type DocumentText, hasContent, splitDocuments } from "../document-text.js";
 import { parseDocument } from "../parse-document.js";
@@ -9,7 +10,7 @@ import { sectionAround, withoutDefinitions, withUnknownSection } from "./salvage
 import { mayHoldTags, scanLines } from "./scan.js";
 import { spliceTargets } from "./splices.js";
 import { Tokens } from "./tokens.js";
-import { lineSpan, unmask } from "./unmask.js";
+import { unmask } from "./unmask.js";
 import type { Values } from "./values.js";
 
 const MOST_SECTIONS_GIVEN_UP = 5;

@@ -2,6 +2,7 @@ import { firstIndexWhere, groupBy } from "../../core/collections.js";
 import { digestOf, unknownTextsIn } from "../../core/digest.js";
 import { hash } from "../../core/hash.js";
 import type { Entry, Mapping, Node, Placeholder, Scalar, Sequence, Span } from "../../core/node.js";
+import { lineSpan, spanOf } from "../../core/span.js";
 import { resolvePlain } from "../../core/plain-scalar.js";
 import { MASK, type MaskedLine, type Splice } from "./mask.js";
 import { isCertainWithin, type Region, type Tag } from "./tag.js";
@@ -210,12 +211,4 @@ function placeholderFor(path: string, openings: readonly Opening[]): Placeholder
   const tokenUnder = (key: string): string =>
     hash(openings.map((opening) => opening.tokenUnder?.(key) ?? opening.token).join("\n"));
   return { kind: "placeholder", text: first.text, token, tokenUnder, ...lineSpan(path, first.line) };
-}
-
-export function lineSpan(path: string, line: number): Span {
-  return { path, line, column: 1, endLine: line, endColumn: 1 };
-}
-
-function spanOf({ path, line, column, endLine, endColumn }: Span): Span {
-  return { path, line, column, endLine, endColumn };
 }
