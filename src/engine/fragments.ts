@@ -10,6 +10,7 @@ import { code } from "../core/text.js";
 import { isKustomization, objectsIn, type Patch, patchesOf, userOf } from "./kustomize.js";
 import { kindsSelectedBy, recognise } from "./recognise.js";
 import type { Revision } from "./revision.js";
+import { mayHoldFluxPatches } from "./sniff.js";
 import { documentsIn, objectKeyOf, type SideName, type Workspace } from "./workspace.js";
 
 /** A field that a fragment sets and that rules depend on. */
@@ -63,7 +64,9 @@ function settingsOf(workspace: Workspace, side: SideName): Setting[] {
       );
   });
   const kustomizations = [...revision.texts.keys()].filter(
-    (path) => isKustomization(path) && workspace.policy.watches(path),
+    (path) =>
+      (isKustomization(path) || mayHoldFluxPatches(revision.text(path) ?? "")) &&
+      workspace.policy.watches(path),
   );
   const ofKustomizations = kustomizations
     .flatMap((path) => patchesOf(revision, path))

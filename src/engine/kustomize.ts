@@ -41,6 +41,7 @@ export function patchesOf(revision: Revision, kustomization: string): Patch[] {
   const text = revision.text(kustomization);
   if (!text?.includes("patches")) return [];
   return objectsIn(kustomization, text)
+    .map((root) => (root.get("spec").node ? root.get("spec") : root))
     .flatMap((root) =>
       ["patches", "patchesStrategicMerge", "patchesJson6902"].flatMap((key) => root.get(key).items().items),
     )

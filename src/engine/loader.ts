@@ -5,7 +5,7 @@ import { ReadError } from "../yaml/read-error.js";
 import { eachInTurn } from "./pause.js";
 import type { Revision } from "./revision.js";
 import { mayBeSnippet } from "./snippets.js";
-import { mayBeOperations, mayBeSpec, oversizedIsSpec } from "./sniff.js";
+import { mayBeOperations, mayBeSpec, mayHoldFluxPatches, oversizedIsSpec } from "./sniff.js";
 import { notAFile, readTexts } from "./texts.js";
 
 const BATCH = { files: 1000, bytes: 32 * 1024 * 1024 };
@@ -41,7 +41,7 @@ export class Loader {
         texts.some((text) => typeof text === "string" && test(text));
       if (either(mayBeSnippet)) this.snippets.add(path);
       if (either(mayBeOperations)) this.operationLists.add(path);
-      if (!isOversizedSpec && !either(mayBeSpec)) return;
+      if (!isOversizedSpec && !either(mayBeSpec) && !either(mayHoldFluxPatches)) return;
       this.keep(path, texts);
       found.push(path);
     });

@@ -15,6 +15,11 @@ export function mayBeSpec(text: string): boolean {
   );
 }
 
+/** Flux applies patches of its own, written inline in its `Kustomization` objects. */
+export function mayHoldFluxPatches(text: string): boolean {
+  return text.includes("kustomize.toolkit.fluxcd.io/") && text.includes("patches:");
+}
+
 /** Whether a text reads like a list of JSON Patch operations on a spec. */
 export function mayBeOperations(text: string): boolean {
   return /\bop["']?: /.test(text) && /\bpath["']?: +["']?\/spec\b/.test(text);

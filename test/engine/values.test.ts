@@ -291,6 +291,13 @@ describe("kustomize patches", () => {
       "pass",
     ],
     [
+      "a patch that Flux applies",
+      (size) => ({
+        "flux.yaml": `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n${inline(operation("/spec/replicas", size)).replace(/^(?=.)/gm, "  ")}`,
+      }),
+      "incomplete",
+    ],
+    [
       "an operation on another kind",
       (size) => ({
         "kustomization.yaml": inline(operation("/spec/replicas", size)).replace("Etcd", "Deployment"),
