@@ -58,12 +58,12 @@ function onPullRequests(probot: Probot, wake: Wake): void {
     async (event) => {
       const { payload } = event;
       if (payload.action === "edited" && !isRetarget(payload)) return;
-      const { number, head, base, updated_at: updatedAt } = payload.pull_request;
+      const { number, head, base } = payload.pull_request;
       const pull = {
         number,
         isOpen: payload.action !== "closed",
         baseRef: base.ref,
-        updatedAt,
+        updatedAt: timeOf(payload.pull_request),
         isNew: payload.action === "opened",
         previousSha: payload.action === "synchronize" ? payload.before : undefined,
       };
@@ -144,6 +144,11 @@ function onInstallations(probot: Probot, queue: JobQueue): void {
     ({ id, payload }) =>
       queue.add({ ...newEnvelope(id), kind: "sweep", installation: payload.installation.id }),
   );
+}
+
+/** Empty if the event gives none: a job without a time at all is one that the API itself told of. */
+function timeOf(pull: { readonly updated_at?: string | null }): string {
+  return pull.updated_at ?? "";
 }
 
 function isRetarget({ changes }: { readonly changes?: { readonly base?: unknown } }): boolean {

@@ -21,6 +21,8 @@ export interface ApiOptions extends Partial<RetryPolicy> {
 export interface ReadOptions {
   /** The thing is known to exist, so a 404 means that the API has yet to catch up. */
   readonly retryNotFound?: boolean;
+  /** Another way of reading the same thing has timed out, which counts as this one's first time-out. */
+  readonly hasTimedOut?: boolean;
 }
 
 export interface ListOptions {
@@ -87,6 +89,7 @@ export function createApi(octokit: Client, options: ApiOptions = {}): GitHubApi 
 interface Retry<T> {
   readonly when: (error: unknown) => boolean;
   readonly attempts?: number;
+  readonly hasTimedOut?: boolean;
   readonly alreadyDone?: () => Promise<T | undefined>;
 }
 
@@ -100,6 +103,7 @@ class RetryingApi implements GitHubApi {
   get<T>(route: string, parameters: Parameters, shape: z.ZodType<T>, options: ReadOptions = {}): Promise<T> {
     return this.call(route, parameters, ({ data }) => checked(route, shape, data), {
       when: (error) => isTransient(error) || (options.retryNotFound === true && hasStatus(error, 404)),
+      hasTimedOut: options.hasTimedOut,
     });
   }
 
@@ -182,9 +186,9 @@ class RetryingApi implements GitHubApi {
     route: string,
     parameters: Parameters,
     read: (answer: Answer) => T,
-    { when, attempts = this.policy.attempts, alreadyDone }: Retry<T>,
+    { when, attempts = this.policy.attempts, hasTimedOut, alreadyDone }: Retry<T>,
   ): Promise<T> {
-    for (let attempt = 1, timeouts = 0; ; attempt++) {
+    for (let attempt = 1, timeouts = hasTimedOut ? 1 : 0; ; attempt++) {
       try {
         return read(await this.transport.send(route, parameters, this.signal));
       } catch (error) {

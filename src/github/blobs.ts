@@ -4,7 +4,7 @@ import { z } from "zod";
 import { cached } from "../core/collections.js";
 import type { FileEntry } from "../core/snapshot.js";
 import type { GitHubApi } from "./api.js";
-import { GitHubError } from "./errors.js";
+import { GitHubError, TimeoutError } from "./errors.js";
 import type { ObjectCache } from "./object-cache.js";
 import { fullNameOf, type Repository } from "./repository.js";
 
@@ -23,7 +23,7 @@ export class BlobReader {
   private readonly underWay = new Map<string, Promise<Uint8Array>>();
   private next:
     { readonly wanted: FileEntry[]; readonly batches: Promise<Map<string, Promise<Blobs>>> } | undefined;
-  private graphqlWorks = true;
+  private graphqlFailure: GitHubError | undefined;
 
   constructor(
     private readonly api: GitHubApi,
@@ -49,7 +49,7 @@ export class BlobReader {
   }
 
   private async fromBatch(blob: FileEntry): Promise<Uint8Array | undefined> {
-    if (!this.graphqlWorks || (blob.size ?? 0) > LONGEST_TEXT) return undefined;
+    if (this.graphqlFailure || (blob.size ?? 0) > LONGEST_TEXT) return undefined;
     this.next ??= { wanted: [], batches: nextTurn().then(() => this.startBatches()) };
     this.next.wanted.push(blob);
     return (await (await this.next.batches).get(blob.id))?.get(blob.id);
@@ -82,7 +82,7 @@ export class BlobReader {
       }
     } catch (error) {
       if (!(error instanceof GitHubError)) throw error;
-      this.graphqlWorks = false;
+      this.graphqlFailure = error;
     }
     return blobs;
   }
@@ -97,7 +97,7 @@ export class BlobReader {
       "GET /repos/{owner}/{repo}/git/blobs/{file_sha}",
       { owner, repo, file_sha: id },
       z.object({ content }).transform((blob) => blob.content),
-      { retryNotFound: true },
+      { retryNotFound: true, hasTimedOut: this.graphqlFailure instanceof TimeoutError },
     );
   }
 }

@@ -19,13 +19,19 @@ export async function branchTip(
   { owner, repo }: Repository,
   branch: string,
 ): Promise<string> {
-  const { object } = await api.get(
+  const address = { owner, repo, branch: branch.replace(/^refs\/heads\//, "") };
+  const commit = z.object({ sha: objectId });
+  const ref = await api.find(
     "GET /repos/{owner}/{repo}/git/ref/heads/{branch}",
-    { owner, repo, branch: branch.replace(/^refs\/heads\//, "") },
-    z.object({ object: z.object({ sha: objectId }) }),
-    { retryNotFound: true },
+    address,
+    z.object({ object: commit }),
   );
-  return object.sha;
+  if (ref) return ref.object.sha;
+  // The heavier call, which also finds a branch that has just been renamed.
+  const found = await api.get("GET /repos/{owner}/{repo}/branches/{branch}", address, z.object({ commit }), {
+    retryNotFound: true,
+  });
+  return found.commit.sha;
 }
 
 export async function mergeBase(

@@ -5,6 +5,8 @@ import type { GitHubApi } from "./api.js";
 import type { Listing, ObjectCache } from "./object-cache.js";
 import { fullNameOf, objectId, type Repository } from "./repository.js";
 
+const TREE = "GET /repos/{owner}/{repo}/git/trees/{tree_sha}";
+const COMMIT = "GET /repos/{owner}/{repo}/git/commits/{commit_sha}";
 /** Keeps one pull request from spending an installation's hourly budget. */
 const MOST_REQUESTS = 2000;
 
@@ -16,6 +18,7 @@ const treeEntry = z.object({
   size: z.number().optional(),
 });
 const treeShape = z.object({ truncated: z.boolean(), tree: z.array(treeEntry) });
+const commitShape = z.object({ tree: z.object({ sha: objectId }) });
 
 type TreeEntry = z.infer<typeof treeEntry>;
 
@@ -58,18 +61,20 @@ export class TreeReader {
     return files;
   }
 
-  private fetchTree(sha: string, recursive: boolean): Promise<z.infer<typeof treeShape>> {
+  private async fetchTree(sha: string, recursive: boolean): Promise<z.infer<typeof treeShape>> {
     if (++this.requests > MOST_REQUESTS) {
       throw new Error(`The repository is too large to list in ${MOST_REQUESTS} requests to GitHub`);
     }
     const { owner, repo } = this.repository;
-    return this.api.get(
-      "GET /repos/{owner}/{repo}/git/trees/{tree_sha}",
-      // Any value of `recursive`, even "false", switches it on.
-      { owner, repo, tree_sha: sha, ...(recursive && { recursive: "1" }) },
-      treeShape,
-      { retryNotFound: true },
-    );
+    // Any value of `recursive`, even "false", switches it on.
+    const parameters = { owner, repo, ...(recursive && { recursive: "1" }) };
+    const tree = await this.api.find(TREE, { ...parameters, tree_sha: sha }, treeShape);
+    if (tree) return tree;
+    // GitHub takes a commit in place of its tree, which saves a request, but it does not promise to.
+    const commit = await this.api.find(COMMIT, { owner, repo, commit_sha: sha }, commitShape);
+    return this.api.get(TREE, { ...parameters, tree_sha: commit?.tree.sha ?? sha }, treeShape, {
+      retryNotFound: true,
+    });
   }
 }
 

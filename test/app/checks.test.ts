@@ -24,6 +24,24 @@ describe("conclusions", () => {
     expect(gate.github.requests.length).toBeLessThanOrEqual(12);
   });
 
+  scenario(
+    "a later push that touches no spec, on a branch that is behind, takes 15 requests cold and 12 warm",
+    async (gate) => {
+      const edit = (port: number) => ({ "deploy/service.yaml": `kind: Service\nport: ${port}\n` });
+      const pull = await gate.open(edit(1));
+      gate.unheard(() => gate.repo.push("main", { "notes.txt": "Moved on" }));
+      await gate.app.kill();
+      await gate.start();
+      const cold = await gate.requestsOf(() => pull.push(edit(2)));
+      expect(cold.length).toBeLessThanOrEqual(15);
+      // The branch's own `push` event accounts for one.
+      expect(cold.filter(({ path }) => path.includes("base="))).toHaveLength(1);
+      expect((await gate.requestsOf(() => pull.push(edit(3)))).length).toBeLessThanOrEqual(12);
+      expect(pull.check.conclusion).toBe("success");
+    },
+    { files: { [CONFIG]: "mode: enforce\n" } },
+  );
+
   scenario("an unsafe edit is blocked at its line within 25 requests", async (gate) => {
     const pull = await gate.open(unsafe, { draft: true });
     expect(pull.check).toMatchObject({ conclusion: "failure", title: "Blocked: 1 error" });
@@ -136,6 +154,39 @@ describe("deliveries", () => {
     pull.lagBehind(6);
     await gate.push(pull, unsafe);
     expect(pull.check.conclusion).toBe("failure");
+  });
+
+  scenario("an API that shows the old head is asked again, even if the event has no time", async (gate) => {
+    const pull = await gate.open(safe);
+    const { webhooks } = gate.github;
+    gate.unheard(() => pull.push(unsafe));
+    pull.lagBehind(6);
+    const { payload } = webhooks.deliveries.findLast(({ event }) => event === "pull_request");
+    webhooks.send(
+      "pull_request",
+      JSON.parse(JSON.stringify(payload, (key, value) => (key === "updated_at" ? undefined : value))),
+    );
+    await gate.settle();
+    expect(pull.check.conclusion).toBe("failure");
+  });
+
+  scenario("comments follow when a pull request trails the list of them", async (gate) => {
+    const pull = await gate.open(safe);
+    const fault = gate.github.faults.add({
+      on: /^GET .*\{pull_number\}$/,
+      times: 2,
+      kind: { before: () => pull.lagBehind(1) },
+    });
+    await gate.push(pull, unsafe);
+    expect(fault.hits).toBe(2);
+    expect(pull.reviewComments).toHaveLength(1);
+  });
+
+  scenario("a command is answered when its pull request is at first not found", async (gate) => {
+    const pull = await gate.open(safe);
+    gate.github.faults.add({ on: /^GET .*\{pull_number\}$/, kind: { status: 404 } });
+    const answer = await gate.say(pull, pull.author, "/etcd-validate help");
+    expect(answer?.body).toContain("override");
   });
 
   scenario("an API that answers 404 just after the webhook is asked again", async (gate) => {

@@ -31,6 +31,12 @@ describe("what is compared", () => {
     });
   });
 
+  test("is found through the branch when its ref is not", async () => {
+    const pull = open({ [PATH]: sized(10) });
+    github().faults.add({ on: /git\/ref\//, times: Infinity, kind: { status: 404 } });
+    expect(await errorsOf(pull)).toEqual(["kops/volume-shrink"]);
+  });
+
   test("follows the base's policy as it is now", async () => {
     const relaxed = { ".github/etcd-validate.yml": 'rules: { kops/volume-shrink: "off" }' };
     const pull = open({ [PATH]: sized(10) }, { [PATH]: sized(20), ...relaxed });

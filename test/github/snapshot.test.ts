@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import type { Snapshot } from "../../src/core/snapshot.js";
-import { RateLimitError } from "../../src/github/errors.js";
+import { RateLimitError, TimeoutError } from "../../src/github/errors.js";
 import { createObjectCache } from "../../src/github/object-cache.js";
 import { snapshotsOf } from "../../src/github/snapshot.js";
 import type { Changes, FaultKind } from "../github-stand-in/index.js";
@@ -28,7 +28,31 @@ async function expectContents(snapshot: Snapshot, files: Record<string, string |
   );
 }
 
+test("a query that hangs leaves each blob one time-out, not two", async () => {
+  const { repository } = setUp(numbered(2));
+  const cache = createObjectCache();
+  const files = await snapshotsOf(apiFor(repository), infra, cache)(repository.tip()).list();
+  const sent: string[] = [];
+  const api = apiFor(repository, { timeoutMs: 50, onRequest: ({ route }) => sent.push(route) });
+  const snapshot = snapshotsOf(api, infra, cache)(repository.tip());
+  github().faults.add({ kind: "hang", times: Infinity });
+  await Promise.all(
+    [...files.keys()].map((path) => expect(snapshot.read([path])).rejects.toThrow(TimeoutError)),
+  );
+  expect(sent.map((route) => /graphql|blobs/.exec(route)?.[0])).toEqual(["graphql", "blobs", "blobs"]);
+});
+
 describe("listing", () => {
+  test("looks up a commit's tree where the commit is not taken in its place", async () => {
+    const { repository, snapshot } = setUp(numbered(3));
+    github().faults.add({
+      on: ({ path }) => path.includes(`/git/trees/${repository.tip()}`),
+      times: Infinity,
+      kind: { status: 404 },
+    });
+    await expectContents(snapshot, numbered(3));
+  });
+
   test("tells files from links and submodules, and gives sizes before anything is read", async () => {
     const { snapshot } = setUp({
       "a/file.yaml": "four",

@@ -1,7 +1,7 @@
 import { RateLimitError } from "../../github/errors.js";
 import { postReply, react, readThread, type Thread } from "../../github/publish/comments.js";
 import { findPull, type Pull } from "../../github/publish/pulls.js";
-import { type Context, exclusively, Setbacks } from "../context.js";
+import { type Context, exclusively, retryLater, Setbacks } from "../context.js";
 import { checkCommit, toCheck } from "../jobs/check-commit.js";
 import { followRecord } from "../jobs/follow-record.js";
 import { type CommandJob, commitJobAfter } from "../queue/job.js";
@@ -14,6 +14,8 @@ const LOOKUP_FAILED = "Nothing was done, since GitHub did not say what access yo
 /** Carries out a comment's command and answers it, once however often it is delivered. */
 export async function runCommand(context: Context, job: CommandJob): Promise<void> {
   const pull = await findPull(context, job.pull);
+  // It has been commented on, so a 404 means that the API has yet to catch up.
+  if (!pull) await retryLater(context, job);
   if (!pull?.isOpen) return;
   const { command, comment } = job;
   const changesOverrides = command.name === "override" || command.name === "revoke";

@@ -19,6 +19,12 @@ interface State extends OpenPulls {
   readonly failure?: { readonly error: unknown };
 }
 
+interface Outcome {
+  readonly published?: Published;
+  /** A pull request and the list of them disagreed. Either may be the one that trails. */
+  readonly isLagging?: boolean;
+}
+
 /** Makes a commit's check and comments match GitHub's present state. Undefined if nothing is to merge it. */
 export function checkCommit(context: Context, job: CommitJob): Promise<Published | undefined> {
   return exclusively(context, `commit:${job.sha}`, async () => {
@@ -27,11 +33,11 @@ export function checkCommit(context: Context, job: CommitJob): Promise<Published
     const setbacks = new Setbacks(context.log);
     const state = await readState(context, job, setbacks);
     await wakeRelatedCommits(context, job, state);
-    const published = await reconcile(context, job, state, setbacks);
+    const { published, isLagging } = await reconcile(context, job, state, setbacks);
     // A 404 may be a commit that the API has yet to see.
     const mayPass = (error: unknown): boolean =>
       isTransient(error) || hasStatus(error, 404) || error === context.interrupted.reason;
-    if (state.isLagging || setbacks.errors.some(mayPass)) await retryLater(context, job);
+    if (state.isLagging || isLagging || setbacks.errors.some(mayPass)) await retryLater(context, job);
     return published;
   });
 }
@@ -88,19 +94,19 @@ async function reconcile(
   job: CommitJob,
   { pulls, runs, previousRuns, failure }: State,
   setbacks: Setbacks,
-): Promise<Published | undefined> {
+): Promise<Outcome> {
   const group = job.group ?? (job.ask ? groupIn(runs[0]?.stamp) : undefined);
   const subjects = subjectsOn(job.sha, pulls, group);
   const background = { sha: job.sha, pulls, runs: [...runs, ...previousRuns], setbacks };
   if (failure) {
     const check = beginCheck(context, job, [], runs, setbacks);
     const told = job.pull && { baseRef: job.pull.baseRef };
-    return check.conclude([await failed(context, told, background.runs, failure.error)]);
+    return { published: await check.conclude([await failed(context, told, background.runs, failure.error)]) };
   }
   const [first, ...others] = subjects;
   if (!first) {
     await cancelUnfinished(context, runs, setbacks);
-    return undefined;
+    return {};
   }
 
   const check = beginCheck(context, job, subjects, runs, setbacks);
@@ -112,22 +118,22 @@ async function reconcile(
   // A pull request that has only just been opened has no comments to tidy.
   const isFirstSight = job.pull?.isNew === true && runs.length === 0 && subjects.length === 1;
   const toReview = isFirstSight ? judged.filter(({ judgement }) => needsComments(judgement)) : judged;
-  const isReviewed = await reviewAll(context, toReview, setbacks);
+  const isLagging = await reviewAll(context, toReview, setbacks);
 
   const { state } = stampOfResult(assessments);
-  if (state !== "failed" && isReviewed && setbacks.errors.length === 0) {
+  if (state !== "failed" && !isLagging && setbacks.errors.length === 0) {
     const tips = judged.map(({ judgement }) => judgement.targetSha);
     await settle(context, job.sha, settledStates(context, subjects, tips)[state]);
   } else {
     // The sweep may have made a note since this job began.
     await unsettle(context, job.sha);
   }
-  return published;
+  return { published, isLagging };
 }
 
-/** Gives false if any pull request's comments were left out of date. */
+/** Gives true if a pull request was passed over because it no longer, or not yet, read as it was judged. */
 async function reviewAll(context: Context, judged: readonly Judged[], setbacks: Setbacks): Promise<boolean> {
-  let isComplete = true;
+  let isLagging = false;
   for (const { subject, judgement } of judged) {
     if (!isPull(subject)) continue;
     // Jobs for two heads of one pull request can run at once.
@@ -136,7 +142,7 @@ async function reviewAll(context: Context, judged: readonly Judged[], setbacks: 
         publishReview(target, subject, judgement),
       ),
     );
-    if (!(await setbacks.allow("update the review", review))) isComplete = false;
+    if ((await setbacks.allow("update the review", review)) === false) isLagging = true;
   }
-  return isComplete;
+  return isLagging;
 }
