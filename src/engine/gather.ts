@@ -14,7 +14,7 @@ import { templatesUsing } from "./charts.js";
 import { type Configuration, configurationOf } from "./configuration.js";
 import { loadPatches } from "./kustomize.js";
 import { Loader } from "./loader.js";
-import { forgetMovedBehindLinks, hasLostObject, lookForLost } from "./out-of-sight.js";
+import { forgetMovedBehindLinks, hasLostObject, lookForLost } from "./lost-specs.js";
 import { Revision } from "./revision.js";
 import { includersOf } from "./snippets.js";
 import { sidesOf, type Workspace } from "./workspace.js";

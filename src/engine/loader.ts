@@ -25,6 +25,7 @@ export class Loader {
   readonly operationLists = new Set<string>();
   private readonly sniffed = new Set<string>();
   private readonly kept = new Set<string>();
+  private reading: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly base: Source,
@@ -57,7 +58,12 @@ export class Loader {
   /** Keeps files whatever they hold. True if any was new. */
   async loadTexts(paths: Iterable<string>): Promise<boolean> {
     const fresh = claim(paths, this.kept);
-    await this.read(fresh, false, (path, texts) => this.keep(path, texts));
+    // A call that is still under way may have claimed a file that this one's caller needs.
+    this.reading = Promise.all([
+      this.reading,
+      this.read(fresh, false, (path, texts) => this.keep(path, texts)),
+    ]);
+    await this.reading;
     return fresh.length > 0;
   }
 

@@ -1,4 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
+import { snapshotOf, validate } from "../../src/index.js";
 import { applyFix, brief, judge } from "../support/judge.js";
 import { CONFIG, druid, kops, withVersion } from "../support/specs.js";
 
@@ -89,6 +91,22 @@ describe("values files", () => {
       config("b.env"),
     );
     expect(brief(report)).toEqual(["error druid/replicas-scale-in b.env:1"]);
+  });
+
+  test("one that may also hold a pin is waited for, however late it arrives", async () => {
+    const slow = (size) => {
+      const snapshot = snapshotOf({
+        [CONFIG]: "clusters: [{ paths: [e.tpl], values: [.envrc] }]",
+        "e.tpl": druid("${SIZE}"),
+        ".envrc": `export SIZE=${size}`,
+      });
+      const read = async (paths) => {
+        for (let turn = 0; turn < 20 && paths.includes(".envrc"); turn += 1) await setImmediate();
+        return snapshot.read(paths);
+      };
+      return { ...snapshot, read };
+    };
+    expect(brief(await validate(slow(3), slow(1)))).toEqual(["error druid/replicas-scale-in .envrc:1"]);
   });
 
   test("a fix goes into the values file", async () => {
