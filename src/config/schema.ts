@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SEVERITIES } from "../core/rule.js";
 
 const CONFIG_FORMAT_VERSION = 1;
 
@@ -34,7 +35,7 @@ const etcdVersions = described(
 
 const severities = described(
   "A severity for some rules, by id.",
-  z.record(z.string(), oneOf("error", "warning", "notice", "off"), "must be a map of rule ids"),
+  z.record(z.string(), oneOf(...SEVERITIES, "off"), "must be a map of rule ids"),
 );
 
 export const overridesSchema = z.strictObject(

@@ -2,7 +2,10 @@ import type { TextEdit } from "./edit.js";
 import type { Example } from "./example.js";
 import type { Place } from "./field.js";
 
-export type Severity = "error" | "warning" | "notice";
+/** Worst first. */
+export const SEVERITIES = ["error", "warning", "notice"] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
 
 /** All that the docs and `etcd-validate rules` say about a rule. Text may hold `code spans`, and no other markup. */
 export interface RuleInfo {

@@ -19,9 +19,12 @@ export function codeSpan(text: string): string {
 
 /** Quotes a repository's text in a message, cut to a readable length. Every such text goes through here. */
 export function code(value: string | number | boolean): string {
-  const text = String(value);
-  if (text.length <= LONGEST_QUOTE) return codeSpan(text);
-  return codeSpan(`${text.slice(0, LONGEST_QUOTE).replace(/[\ud800-\udbff]$/, "")}…`);
+  return codeSpan(cut(String(value), LONGEST_QUOTE));
+}
+
+/** Ends a longer text with an ellipsis, never in the middle of a character. */
+export function cut(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** "a", "a and b", "a, b and c". */

@@ -1,7 +1,7 @@
 import type { TextEdit } from "../core/edit.js";
 import { hash } from "../core/hash.js";
 import type { Finding, Unchecked } from "../core/report.js";
-import { pageOf } from "../core/rule.js";
+import { pageOf, SEVERITIES } from "../core/rule.js";
 import type { Gap, Raised } from "../core/run-rules.js";
 import type { Revision } from "./revision.js";
 import type { SideName } from "./workspace.js";
@@ -65,8 +65,6 @@ export function uncheckedOf({ at, reason }: Gap, owner: Owner, side: SideName, c
     fingerprint: hash(JSON.stringify(["unchecked", owner.cluster, at.path, at.field, content])),
   };
 }
-
-const SEVERITIES = ["error", "warning", "notice"];
 
 export function byPlace(
   one: { path: string; line?: number },

@@ -23,7 +23,7 @@ export interface ClusterChange extends Sides<Subject<unknown>> {
   readonly gaps?: readonly Gap[];
 }
 
-export function documentsOf(subject: Subject<unknown> | undefined): Document[] {
+function documentsOf(subject: Subject<unknown> | undefined): Document[] {
   return subject
     ? [subject.document, ...(subject.inputs ?? []).filter((input) => typeof input !== "string")]
     : [];
@@ -85,13 +85,8 @@ export function judgeCluster(workspace: Workspace, change: ClusterChange, now: D
   );
   const gaps = [...(change.gaps ?? []), ...outcome.gaps, ...unknowns];
   for (const gap of gaps) {
-    const boundTo = [gap.at.path, last.document.path].flatMap((path) => [
-      path,
-      ...workspace.head.sourcesOf(path),
-    ]);
-    results.unchecked.push(
-      uncheckedOf(gap, owner, sideOf(gap.at), boundTo.map((path) => workspace.head.contentHash(path)).join()),
-    );
+    const content = workspace.head.contentHashWithSources([gap.at.path, last.document.path]);
+    results.unchecked.push(uncheckedOf(gap, owner, sideOf(gap.at), content));
   }
 
   for (const note of format.notes?.(specs) ?? []) results.note(note, owner.cluster);

@@ -32,7 +32,7 @@ export function fileGap(
 ): void {
   const { head } = workspace;
   const side: SideName = head.setup.entries.has(path) ? "head" : "base";
-  const content = [path, ...head.sourcesOf(path)].map((file) => head.contentHash(file)).join();
+  const content = head.contentHashWithSources([path]);
   results.unchecked.push(uncheckedOf({ at: { path, line, field: "" }, reason }, NO_OWNER, side, content));
 }
 

@@ -1,5 +1,5 @@
 import type { Finding, PlanEntry, Note, Unchecked } from "../core/report.js";
-import { groupBy, uniqueBy } from "../core/collections.js";
+import { groupBy } from "../core/collections.js";
 import type { Draft } from "./findings.js";
 
 /** What a judgement has found so far. */
@@ -19,10 +19,7 @@ export class Results {
   get notes(): Note[] {
     return [...groupBy(this.remarks, ({ text }) => text)].map(([text, remarks]) => ({
       text,
-      clusters: uniqueBy(
-        remarks.flatMap(({ cluster }) => cluster ?? []),
-        (cluster) => cluster,
-      ),
+      clusters: [...new Set(remarks.flatMap(({ cluster }) => cluster ?? []))],
     }));
   }
 }

@@ -90,6 +90,14 @@ export class Revision {
     return [...valueSetsFor(this.setup.facts, path).flat(), ...pathsOf(this.chartOf(path))];
   }
 
+  /** Stands for the exact content of some spec files and of what fills them. */
+  contentHashWithSources(paths: readonly string[]): string {
+    return paths
+      .flatMap((path) => [path, ...this.sourcesOf(path)])
+      .map((path) => this.contentHash(path))
+      .join();
+  }
+
   /** The files that a template includes. They are compared, and not read. */
   snippetsOf(path: string): ReadonlyMap<string, readonly string[]> {
     return this.mayBeTemplate(path) ? snippetsNamedIn(this.text(path) ?? "", this.setup.tree) : new Map();

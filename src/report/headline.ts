@@ -1,4 +1,5 @@
 import type { Finding, Report } from "../core/report.js";
+import { SEVERITIES } from "../core/rule.js";
 import { counted } from "../core/text.js";
 import { isQuiet } from "../core/verdict.js";
 
@@ -22,7 +23,7 @@ export function headline(report: Report): string {
 
 /** "2 errors", "1 notice": worst first, and nothing for a severity that does not occur. */
 export function severityTotals(findings: readonly Finding[]): string[] {
-  return (["error", "warning", "notice"] as const).flatMap((severity) => {
+  return SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [counted(count, severity)] : [];
   });

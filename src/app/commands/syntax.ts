@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { printable } from "../../core/text.js";
+import { cut, printable } from "../../core/text.js";
 
 export const commandShape = z.discriminatedUnion("name", [
   z.object({ name: z.literal("validate") }),
@@ -30,8 +30,4 @@ export function parseCommand(body: string): Command | undefined {
   if (name !== "override") return { name: "unknown", word: cut(word, LONGEST_WORD) };
   const reason = printable([...rest, laterLines].join(" ")).replace(/\s+/g, " ");
   return { name, rule, reason: cut(reason.trim(), LONGEST_REASON) };
-}
-
-function cut(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
 }
