@@ -41,7 +41,7 @@ export interface Comparison extends Readonly<Record<SideName, ComparedSide>> {
   readonly kinds: KnownKinds;
   readonly specs: SpecTests;
   readonly tree: FileTree;
-  readonly index: FileIndex;
+  readonly index: FileIndex | undefined;
   /** Work that both sides share. */
   readonly memos: Map<string, unknown>;
   readonly now: Date;
@@ -68,7 +68,7 @@ export async function configure(
   headSnapshot: Snapshot,
   options: ComparisonOptions,
 ): Promise<Comparison> {
-  const { only, now = new Date(), index = new Map(), policyFiles } = options;
+  const { only, now = new Date(), index, policyFiles } = options;
   const [baseEntries = new Map<string, never>(), headEntries] = await Promise.all([
     baseSnapshot?.list(),
     headSnapshot.list(),

@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { cached } from "../../core/collections.js";
+import { cached, groupBy } from "../../core/collections.js";
 import type { FileText } from "../../core/files.js";
 import { hash } from "../../core/hash.js";
 import { BYTES_PER_LINE, noteAllocation } from "../../core/heap-watch.js";
+import { eachInTurn } from "../../core/pause.js";
 import { type FileEntry, isSameEntry, type Snapshot } from "../../core/snapshot.js";
 import { LIMITS, overLimit } from "../../syntax/limits.js";
 import { contentOf, readTexts } from "./read-texts.js";
@@ -11,9 +12,21 @@ const BATCH = { files: 1000, bytes: 32 * 1024 * 1024 };
 /** Files that were only looked into are kept up to this many characters, since they are often read next. */
 const MOST_SKIMMED = 32 * 1024 * 1024;
 
+/** One version of a file. Snapshots that have the same version share it, and so all that is learnt of it. */
+export interface StoredFile {
+  readonly path: string;
+  readonly entry: FileEntry;
+  /** The store that fetches it. */
+  readonly store: FileStore;
+  /** Undefined until it is read. */
+  text: FileText;
+  /** What surveys have found, by the name of the question. */
+  answers: Map<string, unknown> | undefined;
+}
+
 /** The texts of one snapshot. Each file is fetched once, together with all others that are wanted in the same turn. */
 export class FileStore {
-  private readonly texts = new Map<string, FileText>();
+  private readonly files = new Map<string, StoredFile>();
   private readonly underWay = new Map<string, Promise<ReadonlyMap<string, FileText>>>();
   private readonly lines = new Map<string, readonly string[] | undefined>();
   private readonly hashes = new Map<string, string>();
@@ -30,45 +43,45 @@ export class FileStore {
     private readonly shared?: FileStore,
   ) {}
 
+  fileAt(path: string): StoredFile | undefined {
+    const entry = this.entries.get(path);
+    if (!entry) return undefined;
+    const { files, shared } = this;
+    const known = files.get(path);
+    if (known) return known;
+    const same = shared && isSameEntry(entry, shared.entries.get(path)) ? shared.fileAt(path) : undefined;
+    const file = same ?? { path, entry, store: this, text: undefined, answers: undefined };
+    files.set(path, file);
+    return file;
+  }
+
   async read(path: string): Promise<FileText> {
-    const store = this.storeOf(path);
-    const entry = store.entries.get(path);
-    if (entry?.size !== undefined && !this.admits(path, entry.size)) return overLimit("bytesOfRun", 1);
-    const text =
-      store.texts.has(path) || !entry ? store.texts.get(path) : (await store.fetch(path)).get(path);
+    const file = this.fileAt(path);
+    if (!file) return undefined;
+    const { entry, store } = file;
+    if (entry.size !== undefined && !this.admits(path, entry.size)) return overLimit("bytesOfRun", 1);
+    const text = file.text ?? (await store.fetch(file)).get(path);
     // Where the listing has no sizes, a file can be counted only once it is here.
     if (typeof text === "string" && !this.admits(path, text.length)) return overLimit("bytesOfRun", 1);
-    if (entry && !store.texts.has(path)) store.texts.set(path, text);
+    file.text ??= text;
     return text;
   }
 
   /** Visits many files without holding them all in memory. */
-  async skim(
-    paths: readonly string[],
-    visit: (texts: readonly [string, FileText][]) => Promise<void>,
-  ): Promise<void> {
-    for (const batch of this.batchesOf(paths)) {
-      if (batch.every((path) => this.storeOf(path).texts.has(path))) {
-        await visit(batch.map((path) => [path, this.storeOf(path).texts.get(path)]));
-        continue;
-      }
-      const stores = batch.map((path) => [path, this.storeOf(path)] as const);
-      const fetches = stores.map(([path, store]) =>
-        store.texts.has(path) ? store.texts : store.fetch(path),
+  async skim(files: readonly StoredFile[], visit: (file: StoredFile, text: FileText) => void): Promise<void> {
+    for (const batch of batchesOf(files)) {
+      const fetches = groupBy(batch, (file) =>
+        file.text === undefined ? file.store.fetch(file) : undefined,
       );
-      const fetched = new Map(
-        await Promise.all([...new Set(fetches)].map(async (each) => [each, await each] as const)),
+      const fetched = new Map<StoredFile, FileText>();
+      await Promise.all(
+        [...fetches].map(async ([fetch, waiting]) => {
+          const texts = await fetch;
+          for (const file of waiting) fetched.set(file, texts.get(file.path));
+        }),
       );
-      const texts = stores.map(([path, store], index): [string, FileText] => {
-        const text = fetched.get(fetches[index] ?? store.texts)?.get(path);
-        if (
-          !store.texts.has(path) &&
-          (store.skimmed += typeof text === "string" ? text.length : 0) < MOST_SKIMMED
-        )
-          store.texts.set(path, text);
-        return [path, text];
-      });
-      await visit(texts);
+      fetched.forEach((text, file) => file.store.keepIfRoom(file, text));
+      await eachInTurn(batch, (file) => visit(file, file.text ?? fetched.get(file)));
     }
   }
 
@@ -80,7 +93,7 @@ export class FileStore {
 
   /** The text of a file that has been read. */
   textOf(path: string): string | undefined {
-    const text = this.storeOf(path).texts.get(path);
+    const text = this.fileAt(path)?.text;
     return typeof text === "string" && this.admitted.get(path) !== false ? text : undefined;
   }
 
@@ -100,7 +113,10 @@ export class FileStore {
   /** The same files, with other text in a few of them. */
   edited(edits: ReadonlyMap<string, string>): FileStore {
     const copy = new FileStore(this.snapshot, this.entries, this);
-    for (const [path, text] of edits) copy.texts.set(path, text);
+    for (const [path, text] of edits) {
+      const entry = this.entries.get(path);
+      if (entry) copy.files.set(path, { path, entry, store: copy, text, answers: undefined });
+    }
     return copy;
   }
 
@@ -119,21 +135,20 @@ export class FileStore {
     });
   }
 
-  private storeOf(path: string): FileStore {
-    const { shared } = this;
-    return shared && !this.texts.has(path) && isSameEntry(this.entries.get(path), shared.entries.get(path))
-      ? shared.storeOf(path)
-      : this;
+  private keepIfRoom(file: StoredFile, text: FileText): void {
+    if (file.text !== undefined) return;
+    this.skimmed += typeof text === "string" ? text.length : 0;
+    if (this.skimmed < MOST_SKIMMED) file.text = text;
   }
 
-  private fetch(path: string): Promise<ReadonlyMap<string, FileText>> {
+  private fetch({ path, entry }: StoredFile): Promise<ReadonlyMap<string, FileText>> {
     return cached(this.underWay, path, () => {
       if (!this.next || this.next.paths.length >= BATCH.files || this.next.bytes >= BATCH.bytes) {
         const paths: string[] = [];
         this.next = { paths, bytes: 0, texts: this.fetchNextTurn(paths) };
       }
       this.next.paths.push(path);
-      this.next.bytes += this.entries.get(path)?.size ?? 0;
+      this.next.bytes += entry.size ?? 0;
       return this.next.texts;
     });
   }
@@ -148,16 +163,16 @@ export class FileStore {
       void setImmediate().then(() => paths.forEach((path) => this.underWay.delete(path)));
     }
   }
+}
 
-  private *batchesOf(paths: readonly string[]): Generator<string[]> {
-    let [batch, bytes]: [string[], number] = [[], 0];
-    for (const path of paths) {
-      batch.push(path);
-      bytes += this.entries.get(path)?.size ?? 0;
-      if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
-      yield batch;
-      [batch, bytes] = [[], 0];
-    }
-    if (batch.length > 0) yield batch;
+function* batchesOf(files: readonly StoredFile[]): Generator<StoredFile[]> {
+  let [batch, bytes]: [StoredFile[], number] = [[], 0];
+  for (const file of files) {
+    batch.push(file);
+    bytes += file.entry.size ?? 0;
+    if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
   }
+  if (batch.length > 0) yield batch;
 }

@@ -1,6 +1,5 @@
-import { eachInTurn } from "../../core/pause.js";
 import type { Question } from "../../core/renderer.js";
-import type { FileStore } from "./file-store.js";
+import type { FileStore, StoredFile } from "./file-store.js";
 
 /**
  * What is known of files by their ids, so that a search through a repository reads each version of a file once.
@@ -15,49 +14,60 @@ export interface FileIndex {
 
 const NO_ANSWER = { answer: undefined };
 
+/** A run answers a question once for each version of a file. `index` has the answers of earlier runs. */
 export async function survey<Answer>(
   store: FileStore,
-  index: FileIndex,
+  index: FileIndex | undefined,
   question: Question<Answer>,
   paths: readonly string[],
 ): Promise<Map<string, Answer>> {
-  const answers = new Map<string, Answer>();
-  const take = (path: string, answer: unknown): void => {
-    if (answer !== undefined) answers.set(path, answer as Answer);
+  const { name } = question;
+  const files = paths
+    .map((path) => store.fileAt(path))
+    .filter((file): file is StoredFile => file?.entry.kind === "file");
+  const isUnanswered = ({ answers }: StoredFile): boolean => answers?.has(name) !== true;
+  if (index) await recall(index, name, files.filter(isUnanswered));
+  const take = (file: StoredFile, answer: Answer | undefined): void => {
+    note(file, name, answer);
+    index?.set(keyOf(file, name), answer === undefined ? NO_ANSWER : { answer });
   };
-  const keys = new Map<string, string>();
-  for (const path of paths) {
-    const entry = store.entries.get(path);
-    if (entry?.kind === "file") keys.set(path, `${question.name}\0${entry.id}\0${path}`);
-  }
-  if (index.prefetch) await index.prefetch([...keys.values()]);
-  const unseen = new Map<string, string>();
-  for (const [path, key] of keys) {
-    const known = index.get(key);
-    if (known) take(path, known.answer);
-    else unseen.set(path, key);
-  }
   if (question.answerBytes) {
-    for (const [path, key] of unseen) {
-      const bytes = await store.readBytes(path);
-      const answer = bytes && question.answerBytes(bytes);
-      index.set(key, { answer });
-      take(path, answer);
+    for (const file of files.filter(isUnanswered)) {
+      const bytes = await store.readBytes(file.path);
+      take(file, bytes && question.answerBytes(bytes));
     }
-    return answers;
-  }
-  await store.skim([...unseen.keys()], (texts) =>
-    eachInTurn(texts, ([path, text]) => {
-      const key = unseen.get(path) ?? "";
+  } else {
+    await store.skim(files.filter(isUnanswered), (file, text) => {
       // The other side may have answered for the same file meanwhile.
-      let known = index.get(key);
-      if (!known) {
-        const answer =
-          typeof text === "string" ? question.answer(text, path) : text && question.ifUnreadable?.(text);
-        index.set(key, (known = answer === undefined ? NO_ANSWER : { answer }));
-      }
-      take(path, known.answer);
-    }),
-  );
-  return answers;
+      if (!isUnanswered(file)) return;
+      take(
+        file,
+        typeof text === "string" ? question.answer(text, file.path) : text && question.ifUnreadable?.(text),
+      );
+    });
+  }
+
+  const found = new Map<string, Answer>();
+  for (const { path, answers } of files) {
+    const answer = answers?.get(name);
+    if (answer !== undefined) found.set(path, answer as Answer);
+  }
+  return found;
+}
+
+async function recall(index: FileIndex, question: string, files: readonly StoredFile[]): Promise<void> {
+  const keys = new Map(files.map((file) => [keyOf(file, question), file]));
+  await index.prefetch?.([...keys.keys()]);
+  for (const [key, file] of keys) {
+    const known = index.get(key);
+    if (known) note(file, question, known.answer);
+  }
+}
+
+function note(file: StoredFile, question: string, answer: unknown): void {
+  (file.answers ??= new Map()).set(question, answer);
+}
+
+function keyOf({ entry, path }: StoredFile, question: string): string {
+  return `${question}\0${entry.id}\0${path}`;
 }
