@@ -1,5 +1,7 @@
 import type { ScalarValue } from "./node.js";
 
+const NINE = "9".charCodeAt(0);
+
 const WORDS = new Map<string, ScalarValue>([
   ...spellings(["", "~", "null"], null),
   ...spellings(["y", "yes", "on", "true"], true),
@@ -28,7 +30,8 @@ function spellings(words: readonly string[], value: ScalarValue): [string, Scala
 export function resolvePlain(text: string): ScalarValue {
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  if (text.charAt(0) > "9" || !/^[-+.\d][\w+-]*(\.[\w+-]*)?$/.test(text)) return text;
+  if (text.charCodeAt(0) > NINE || !/^[-+.\d][\w+-]*(\.[\w+-]*)?$/.test(text)) return text;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   const digits = text.replaceAll("_", "");
   const sign = digits.startsWith("-") ? -1 : 1;
   const unsigned = digits.replace(/^[-+]/, "");

@@ -73,10 +73,10 @@ interface Read {
 function readDocuments(text: DocumentText, reading: Reading): Read {
   const { specs, variant, holder } = reading;
   const { path } = text;
-  const faultOf = (error: ReadError, part: DocumentText): Fault => ({
+  const faultOf = (error: ReadError, { lines }: DocumentText): Fault => ({
     path,
     error: holder ? new ReadError(error.kind, holder.line, error.message) : error,
-    source: sourceOf(part, variant),
+    source: sourceOf(lines.join("\n"), variant),
     isOfSpec: specs.declaresSpec(reading.file),
   });
   const parsed = attempt((): TemplateDocument[] =>
@@ -86,39 +86,58 @@ function readDocuments(text: DocumentText, reading: Reading): Read {
 
   const read: Read = { documents: [], faults: [] };
   for (const { root, text: part, condition } of parsed) {
-    if (!(root instanceof ReadError)) {
-      read.documents.push({
-        root: holder ? movedTo(root, holder) : root,
-        path,
-        variant: variant?.name,
-        condition,
-        isLiteral: !variant,
-        source: () => sourceOf(part, variant),
-        text: () => part.lines.join("\n"),
-        parseEmbedded: (node) => readEmbedded(node, part, reading),
-      });
-    }
+    const written = part.lines.join("\n");
+    if (!(root instanceof ReadError))
+      read.documents.push(documentOf(root, condition, { path, firstLine: part.firstLine, written }, reading));
     // A neighbour that is beyond the template reader cannot hide a spec.
-    else if (root.kind !== "template" || specs.mayHoldSpec(part.lines.join("\n")))
-      read.faults.push(faultOf(root, part));
+    else if (root.kind !== "template" || specs.mayHoldSpec(written)) read.faults.push(faultOf(root, part));
   }
   return read;
 }
 
-function readEmbedded(node: Node, part: DocumentText, reading: Reading): Partial<Read> {
+/** A document's text. It is kept for the whole run, and one string takes far less memory than its lines. */
+interface WrittenDocument extends Pick<DocumentText, "path" | "firstLine"> {
+  readonly written: string;
+}
+
+function documentOf(
+  root: Node,
+  condition: RenderedDocument["condition"],
+  part: WrittenDocument,
+  reading: Reading,
+): RenderedDocument {
+  const { variant, holder } = reading;
+  return {
+    root: holder ? movedTo(root, holder) : root,
+    path: part.path,
+    variant: variant?.name,
+    condition,
+    isLiteral: !variant,
+    source: () => sourceOf(part.written, variant),
+    text: () => part.written,
+    parseEmbedded: (node) => readEmbedded(node, part, reading),
+  };
+}
+
+function readEmbedded(
+  node: Node,
+  { path, firstLine, written }: WrittenDocument,
+  reading: Reading,
+): Partial<Read> {
   if (node.kind === "mapping" || node.kind === "sequence") return {};
-  const header = node.line - part.firstLine;
-  if (node.path === part.path && part.lines[header]?.[node.column - 1] === "|") {
+  const around = written.split("\n");
+  const header = node.line - firstLine;
+  if (node.path === path && around[header]?.[node.column - 1] === "|") {
     // The lines as written are an indented document, so every position comes out true.
-    const lines = part.lines.slice(header + 1, node.endLine - part.firstLine + 1);
-    return readDocuments({ path: part.path, firstLine: node.line + 1, lines }, reading);
+    const lines = around.slice(header + 1, node.endLine - firstLine + 1);
+    return readDocuments({ path, firstLine: node.line + 1, lines }, reading);
   }
   return node.kind === "conditional"
     ? {}
-    : readDocuments(wholeFile(part.path, node.text), { ...reading, holder: node });
+    : readDocuments(wholeFile(path, node.text), { ...reading, holder: node });
 }
 
-function sourceOf({ lines }: DocumentText, variant: Variant | undefined): string {
-  const text = lines.join("\n").trim();
+function sourceOf(written: string, variant: Variant | undefined): string {
+  const text = written.trim();
   return variant && mayHoldTags(text) ? `${text}\0${variant.source}` : text;
 }

@@ -53,30 +53,25 @@ export function splitDocuments({
 }: DocumentText): DocumentText[] {
   noteAllocation(lines.length * BYTES_PER_LINE);
   const documents: DocumentText[] = [];
-  let current: string[] = [];
+  // Files joined with `cat` keep a byte order mark in front of each part.
+  const all = isPlain ? lines : lines.map((line) => (line.startsWith("\ufeff") ? line.slice(1) : line));
+  let start = 0;
   const finish = (end: number): void => {
-    if (current.some((line) => hasContent(line) && !/^%(YAML|TAG) /.test(line))) {
-      documents.push({
-        path,
-        firstLine: firstLine + end - current.length,
-        lines: current,
-        isPlain,
-        ownKeysWin,
-        parts,
-      });
-    }
-    if (documents.length > LIMITS.documents) throw overLimit("documents", firstLine + end - current.length);
-    current = [];
+    const own = all.slice(start, end);
+    if (own[0] !== undefined && isMarker(own[0])) own[0] = `   ${own[0].slice(3)}`;
+    if (own.some((line) => hasContent(line) && !/^%(YAML|TAG) /.test(line)))
+      documents.push({ path, firstLine: firstLine + start, lines: own, isPlain, ownKeysWin, parts });
+    if (documents.length > LIMITS.documents) throw overLimit("documents", firstLine + start);
+    start = end;
   };
-  lines.forEach((written, index) => {
-    // Files joined with `cat` keep a byte order mark in front of each part.
-    const line = written.startsWith("\ufeff") ? written.slice(1) : written;
-    const isMarker = (line.startsWith("---") || line.startsWith("...")) && /^\s?$/.test(line.charAt(3));
-    if (isMarker) finish(index);
-    current.push(isMarker ? `   ${line.slice(3)}` : line);
+  all.forEach((line, row) => {
+    if (isMarker(line)) finish(row);
   });
   // What follows the file's last line feed is no line.
-  const isEnded = lines.at(-1) === "" && current.pop() !== undefined;
-  finish(lines.length - Number(isEnded));
+  finish(lines.length - Number(lines.at(-1) === ""));
   return documents;
+}
+
+function isMarker(line: string): boolean {
+  return line.length >= 3 && (line[0] === "-" || line[0] === ".") && /^(---|\.\.\.)(\s|$)/.test(line);
 }

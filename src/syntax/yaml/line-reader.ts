@@ -45,18 +45,19 @@ export class LineReader {
   }
 
   get line(): number {
-    return this.text.firstLine + this.row;
+    return this.text.firstLine + this.currentRow;
   }
 
   get isDone(): boolean {
-    return this.row >= this.text.lines.length;
+    return this.currentRow >= this.text.lines.length;
   }
 
   /** Moves past blank lines and comments, and gives the indent of what follows. */
   nextContent(): number {
-    for (; !this.isDone; this.row += 1) {
-      this.column = this.indent;
-      if (!this.atLineEnd()) return this.column;
+    for (; this.currentRow < this.text.lines.length; this.row += 1) {
+      const { current, indent } = this;
+      this.column = indent;
+      if (indent < current.length && current.charCodeAt(indent) !== HASH) return indent;
     }
     return END;
   }
@@ -70,10 +71,9 @@ export class LineReader {
   }
 
   atDash(): boolean {
-    return (
-      this.character === "-" &&
-      (this.column + 1 === this.current.length || this.current[this.column + 1] === " ")
-    );
+    const { current, column } = this;
+    if (column >= current.length || current[column] !== "-") return false;
+    return column + 1 === current.length || current[column + 1] === " ";
   }
 
   /** Where a sticky pattern that matches here ends. */

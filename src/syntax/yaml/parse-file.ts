@@ -34,7 +34,7 @@ export function wholeFile(path: string, text: string, parts?: ParsedParts): Docu
  */
 export function parseLiteral(text: DocumentText): ParsedDocument[] {
   const budget = new Budget();
-  return splitDocuments(text)
+  const documents = splitDocuments(text)
     .flatMap(splitJsonStream)
     .map((document) => {
       const root = attempt(() => {
@@ -45,6 +45,8 @@ export function parseLiteral(text: DocumentText): ParsedDocument[] {
       if (root instanceof ReadError && root.kind === "limit") throw root;
       return { text: document, root };
     });
+  text.parts?.endVersion();
+  return documents;
 }
 
 /** As `parseLiteral`, but it first refuses what `refuseNonYaml` does. */

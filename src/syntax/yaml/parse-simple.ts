@@ -6,11 +6,14 @@ import { type Merge, withMerges } from "./merge-keys.js";
 import { flowValue } from "./parse-flow.js";
 import { type Anchors, parseGeneral } from "./parse-general.js";
 import type { ParsedPart } from "./parsed-parts.js";
+import { wordIn } from "./words.js";
 import { attempt, ReadError } from "../../core/read-error.js";
 
 const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
 const ONE_WORD = /[\w/][!-~]*(?<!:)$/y;
+const KEY_AND_WORD = /\w[\w./-]{0,500}: [\w/][!-~]*(?<!:)$/y;
+const DASH_AND_WORD = /- [\w/][!-~]*(?<!:)$/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
 const FLOW_STARTS = new Set("[{\"'");
 /** Thrown where the general parser must read the whole document, and not only one part of it. */
@@ -37,6 +40,14 @@ export function parseSimple(text: DocumentText, budget: Budget, fewestDeferred?:
 
 function holdsOneWrittenKey({ entries: [first, second], line, column }: Mapping): boolean {
   return first?.line === line && first.column === column && first.key !== "" && !second;
+}
+
+/** Whether an entry or an item at this indent certainly ends before a row. */
+function endsBefore(lines: readonly string[], row: number, indent: number): boolean {
+  if (row >= lines.length) return true;
+  const line = lines[row] ?? "";
+  const column = indentOf(line);
+  return column <= indent && column < line.length && line[column] !== "#";
 }
 
 class BlockParser {
@@ -98,6 +109,11 @@ class BlockParser {
     const own: Entry[] = [];
     const merges: Merge[] = [];
     do {
+      const short = this.shortEntry(indent);
+      if (short) {
+        own.push(short);
+        continue;
+      }
       const isMergeKey = reader.current.startsWith("<<: ", indent);
       const part = this.part(indent, "entry");
       if ("key" in part) own.push(part);
@@ -115,12 +131,47 @@ class BlockParser {
     const start = reader.enter();
     const items: Node[] = [];
     do {
+      const short = this.shortItem(indent);
+      if (short) {
+        items.push(short);
+        continue;
+      }
       const part = this.part(indent, "item");
       if ("key" in part) items.push(part.value);
       else if (part.kind === "sequence" && part.items.length === 1) items.push(...part.items);
       else throw GIVE_UP;
     } while (reader.nextContent() === indent && reader.atDash());
     return reader.sequence(items, false, start, this.end);
+  }
+
+  /** Most lines of a spec are a key or a dash and one word. These read them with a fraction of the calls of `part`. */
+  private shortEntry(indent: number): Entry | undefined {
+    const { reader } = this;
+    if (!this.isShort(KEY_AND_WORD, indent)) return undefined;
+    const colon = reader.current.indexOf(":", indent);
+    const key = wordIn(reader.current, indent, colon);
+    const value = this.lastWord(colon + 2);
+    return { key, path: value.path, line: value.line, column: indent + 1, value };
+  }
+
+  private shortItem(indent: number): Scalar | undefined {
+    return this.isShort(DASH_AND_WORD, indent) ? this.lastWord(indent + 2) : undefined;
+  }
+
+  /** A text that is not plain must be screened, and a line that is indented further may continue the word. */
+  private isShort(pattern: RegExp, indent: number): boolean {
+    const { text, current, row } = this.reader;
+    pattern.lastIndex = indent;
+    return text.isPlain === true && pattern.test(current) && endsBefore(text.lines, row + 1, indent);
+  }
+
+  private lastWord(start: number): Scalar {
+    const { reader } = this;
+    const { current } = reader;
+    reader.column = start;
+    const word = reader.take(wordIn(current, start, current.length), "plain", current.length);
+    this.screened = reader.row += 1;
+    return (this.end = word);
   }
 
   /** One entry or item. From the general parser it comes as a collection that holds it. */
@@ -188,7 +239,7 @@ class BlockParser {
     if (end === END) throw NOT_SIMPLE;
     const quotes = reader.character === '"' || reader.character === "'" ? 1 : 0;
     reader.column = end;
-    return reader.current.slice(start + quotes, end - 1 - quotes);
+    return wordIn(reader.current, start + quotes, end - 1 - quotes);
   }
 
   /** What follows a key's colon or an item's dash. */

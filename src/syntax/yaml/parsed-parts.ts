@@ -19,9 +19,16 @@ const FEWEST_LINES = 8;
  */
 export class ParsedParts {
   private readonly byLine = new Map<number, ParsedPart[]>();
+  private isFirstVersion = true;
+
+  /** The parts hold on to their file's lines, so they are let go once the second version has been read. */
+  endVersion(): void {
+    if (!this.isFirstVersion) this.byLine.clear();
+    this.isFirstVersion = !this.isFirstVersion;
+  }
 
   keep(part: ParsedPart): void {
-    if (part.nextRow - part.row < FEWEST_LINES) return;
+    if (!this.isFirstVersion || part.nextRow - part.row < FEWEST_LINES) return;
     const { line } = part.entry;
     this.byLine.set(line, [...(this.byLine.get(line) ?? []), part]);
   }
@@ -34,6 +41,7 @@ export class ParsedParts {
     column: number,
     depth: number,
   ): ParsedPart | undefined {
+    if (this.isFirstVersion) return undefined;
     return this.byLine.get(line)?.find((part) => {
       if (part.row !== row || part.entry.column !== column || part.depth !== depth) return false;
       for (let each = row; each <= part.nextRow; each += 1)

@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { stringify } from "yaml";
 import { Budget, splitDocuments } from "../../../src/syntax/yaml/document-text.js";
-import { wholeFile } from "../../../src/syntax/yaml/parse-file.js";
+import { parseLiteral, wholeFile } from "../../../src/syntax/yaml/parse-file.js";
 import { parseGeneral } from "../../../src/syntax/yaml/parse-general.js";
 import { parseSimple } from "../../../src/syntax/yaml/parse-simple.js";
 import { ParsedParts } from "../../../src/syntax/yaml/parsed-parts.js";
@@ -139,6 +139,7 @@ test("a version of a file that shares parts with an earlier one has the tree tha
   const parse = (text, parts?) => {
     const budget = new Budget();
     const trees = splitDocuments(wholeFile("f.yaml", text, parts)).map((each) => parseSimple(each, budget));
+    parts?.endVersion();
     return { trees, spent: budget.spent };
   };
   const long = fc
@@ -168,4 +169,25 @@ test("a large collection is parsed again when it is first read, and then kept", 
   expect(large).toMatchObject({ line: 3, endLine: 6002 });
   expect(large.items).toHaveLength(6000);
   expect(large.items).toBe(large.items);
+});
+
+test("the parts of a file are let go once its second version has been read", () => {
+  const [text, parts] = [`list:\n${"- a\n".repeat(10)}`, new ParsedParts()];
+  const [first, second, third] = [1, 2, 3].map(
+    () => parseLiteral(wholeFile("f.yaml", text, parts))[0].root.entries[0],
+  );
+  expect(second).toBe(first);
+  expect(third).not.toBe(first);
+  expect(third).toEqual(first);
+});
+
+test.each([
+  ["a line below continues it", "a: one\n  two\nb:\n- three\n  four\n"],
+  ["a blank line stands before its continuation", "a: one\n\n  two\nb:\n- three\n\n  four\n"],
+  ["a comment follows it", "a: one # c\nb: two\n# c\nc:\n- three # c\n- four\n  # c\n"],
+  ["it holds a colon or a hash", "a: s3://b:1/c#d\nb:\n- e:f#g\n- h:\n"],
+  ["it has a type", "a: 010\nb: 20\nc: 1_0\nd: on\ne:\n- 1.30\n- null\n- 9007199254740993\n"],
+  ["it is like another in its length and both its ends", "abc: axc\nayc:\n- abc\n- axc"],
+])("a word that ends its line is read as the general parser reads it where %s", (_, text) => {
+  expect(agrees(text)).toBe(true);
 });
