@@ -25,6 +25,7 @@ function runScripts([firstScript, evaluatorsScript]: readonly [string, string]):
   const { pathToFileURL } = require("node:url") as typeof import("node:url");
   const fits = BYTECODE_FOR === `${process.version} ${process.platform} ${process.arch}`;
   // A run of seconds spends more on inlining than that saves: about a tenth of its time. A small one never gets here.
+  // V8 reads this flag before it hands work to its compiler threads. To change one that they read can crash it.
   let isLong = false;
   const setInlining = (isOn: boolean): void =>
     (require("node:v8") as typeof import("node:v8")).setFlagsFromString(

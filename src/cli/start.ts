@@ -13,4 +13,6 @@ process.on("uncaughtException", (error) => {
 
 // Setting the status, and not exiting, lets a long report drain into a pipe.
 process.exitCode = FAILED_TO_RUN;
+// Once nothing is left to do, this spares Node the freeing of its heap.
+process.once("beforeExit", () => process.exit());
 void run(process.argv).then((status) => (process.exitCode = status));

@@ -1,6 +1,11 @@
+import { cached } from "./collections.js";
+
+const decoders = new Map<string, InstanceType<typeof TextDecoder>>();
+
 /** A file's text with plain line feeds, from UTF-8 or UTF-16, with or without a byte order mark. */
 export function decode(bytes: Uint8Array): string {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const encoding = encodingOf(bytes);
+  const text = cached(decoders, encoding, () => new TextDecoder(encoding)).decode(bytes);
   if (!text.includes("\r")) return text;
   // Git counts line feeds alone, so a lone carriage return ends a line only in a file that has none.
   return text.includes("\n") ? text.replace(/\r$/gm, "") : text.replaceAll("\r", "\n");

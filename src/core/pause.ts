@@ -7,13 +7,14 @@ export async function eachInTurn<T>(
   items: Iterable<T>,
   visit: (item: T) => void | Promise<void>,
 ): Promise<void> {
-  let since = performance.now();
+  // `performance` takes a small run a millisecond to load, and a clock that jumps does no harm here.
+  let since = Date.now();
   for (const item of items) {
     const work = visit(item);
     if (work) await work;
-    if (performance.now() - since < LONGEST_STRETCH_MS) continue;
+    if (Date.now() - since < LONGEST_STRETCH_MS) continue;
     await setImmediate();
-    since = performance.now();
+    since = Date.now();
   }
 }
 

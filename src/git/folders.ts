@@ -1,5 +1,14 @@
 import { createHash } from "node:crypto";
-import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  type PathLike,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+} from "node:fs";
 import { hash } from "../core/hash.js";
 import { inFolder } from "../core/paths.js";
 import type { FileEntry, Snapshot } from "../core/snapshot.js";
@@ -13,7 +22,7 @@ class DiskFile implements FileEntry {
   private kept: Buffer | undefined;
 
   constructor(
-    private readonly location: Buffer,
+    private readonly location: PathLike,
     readonly kind: "file" | "symlink",
     readonly size: number,
     private readonly filesBySize: ReadonlyMap<number, number>,
@@ -83,7 +92,7 @@ function snapshotOfFiles(files: ReadonlyMap<string, DiskFile>): Snapshot {
   };
 }
 
-function hashInChunks(location: Buffer): string {
+function hashInChunks(location: PathLike): string {
   const [digest, chunk] = [createHash("sha256"), Buffer.allocUnsafe(CHUNK_BYTES)];
   const descriptor = openSync(location, "r");
   try {

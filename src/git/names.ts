@@ -4,7 +4,8 @@ export function decodeName(raw: string): string {
   return /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
 }
 
-export function diskPath(root: string, raw: string): Buffer {
+export function diskPath(root: string, raw: string): string | Buffer {
+  if (!/[\x80-\xff]/.test(raw)) return `${root}/${raw}`;
   return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(raw, "latin1")]);
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, type PathLike, readFileSync, readlinkSync } from "node:fs";
 import { hasSpecExtension } from "../core/paths.js";
 import { code } from "../core/text.js";
 import { parseChanges, RAW_DIFF, type Change, type GitEntry } from "./listing.js";
@@ -71,7 +71,7 @@ async function hashFiles(
   return new Map(rawNames.map((name, index) => [name, ids[index]]));
 }
 
-function linkEntry(file: Buffer, sampleId: string): GitEntry {
+function linkEntry(file: PathLike, sampleId: string): GitEntry {
   const target = readlinkSync(file, "buffer");
   return { id: blobId(target, sampleId), kind: "symlink", isExecutable: false, load: () => target };
 }

@@ -1,4 +1,4 @@
-import { crc32 } from "node:zlib";
+import { createRequire } from "node:module";
 import type { Origin } from "./spec.js";
 import { clock, DAY, lengthOf, timeOfDay, type Window } from "./window.js";
 
@@ -18,6 +18,11 @@ export function slotOf(job: Job, window: Window, { uid, createdAt }: Origin): Sl
   const [first, choices] = job === "snapshot" ? [begin - 75, 60] : [begin, Math.floor(lengthOf(window) / 60)];
   if (choices === 0) return undefined;
   return uid === undefined ? slot(first, choices - 1) : slot(first + (crc32(uid) % choices), 0);
+}
+
+/** An import would load zlib for every small run. */
+function crc32(text: string): number {
+  return (createRequire(import.meta.url)("node:zlib") as typeof import("node:zlib")).crc32(text);
 }
 
 /** A cron where the time is known, and otherwise the range that it falls in. */
