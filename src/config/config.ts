@@ -90,7 +90,8 @@ export function variantOf(values: readonly string[]): string {
 
 /** A later match wins. An entry with values or environments speaks only for the clusters that they make. */
 export function settingsFor(config: Config, path: string, variant = ""): ClusterSettings {
-  const { rules, lists } = config;
+  const defaults = { created: true, facts: {}, lists: config.lists, rules: config.rules };
+  if (config.clusters.length === 0) return defaults;
   const deployers = deployersOf(variant, config);
   // A pattern that takes back would let through whatever it does not name.
   const matches = (entry: ClusterEntry): boolean =>
@@ -106,7 +107,7 @@ export function settingsFor(config: Config, path: string, variant = ""): Cluster
         lists: joinedLists(settings.lists, entry.lists),
         rules: { ...settings.rules, ...entry.rules },
       }),
-      { created: true, facts: {}, lists, rules },
+      defaults,
     );
 }
 

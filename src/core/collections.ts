@@ -28,6 +28,20 @@ export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () =>
   return made;
 }
 
+/** Keeps a function's answer for as long as its argument lives. */
+export function remembering<Key extends object, Value extends object>(
+  make: (key: Key) => Value,
+): (key: Key) => Value {
+  const answers = new WeakMap<Key, Value>();
+  return (key) => {
+    const known = answers.get(key);
+    if (known) return known;
+    const made = make(key);
+    answers.set(key, made);
+    return made;
+  };
+}
+
 /**
  * Keeps a function's answers for the base and the head of the cluster being judged, as many rules ask the same.
  * A WeakMap would keep every cluster's answers long enough for them to reach the old heap.

@@ -10,7 +10,17 @@ import {
   type SideName,
   type Unknown,
 } from "./field.js";
-import type { Conditional, Entry, Input, Mapping, Node, Origin, Placeholder, Scalar, Span } from "./node.js";
+import type {
+  Conditional,
+  Entry,
+  Input,
+  Mapping,
+  Node,
+  Origin,
+  Placeholder,
+  ScalarValue,
+  Span,
+} from "./node.js";
 import { spanOf } from "./span.js";
 
 export type ValueType =
@@ -48,13 +58,11 @@ export class Cursor implements Place {
   get via(): readonly Span[] {
     const { node, entry, parent } = this;
     const isAway = node && entry && (node.path !== entry.path || node.line < entry.line);
-    return [
-      // If a later layer removes the key, the lines that bring in that layer decide it too.
-      ...((node ?? this.removal)?.via ?? []),
-      ...(isAway ? [keySpan(entry)] : []),
-      ...(entry?.via ?? []),
-      ...(parent ? parent.via : (this.provenance.via ?? [])),
-    ];
+    // If a later layer removes the key, the lines that bring in that layer decide it too.
+    const own = (node ?? this.removal)?.via;
+    const above = parent ? parent.via : (this.provenance.via ?? []);
+    if (!own && !isAway && !entry?.via) return above;
+    return [...(own ?? []), ...(isAway ? [keySpan(entry)] : []), ...(entry?.via ?? []), ...above];
   }
 
   get override(): Placeholder | undefined {
@@ -125,22 +133,24 @@ export class Cursor implements Place {
   }
 
   string(): Field<string> {
-    return this.scalar(({ value }) => (typeof value === "string" ? value : undefined));
+    const value = this.scalarValue;
+    return typeof value === "string" ? known(value, this) : this.otherwise();
   }
 
   /** A scalar of any type as written, so that an unquoted `1.30` stays `1.30`. */
   text(): Field<string> {
-    return this.scalar(({ text }) => text);
+    const { node } = this;
+    return node?.kind === "scalar" && node.value !== null ? known(node.text, this) : this.otherwise();
   }
 
   integer(): Field<number> {
-    return this.scalar(({ value }) =>
-      typeof value === "number" && Number.isInteger(value) ? value : undefined,
-    );
+    const value = this.scalarValue;
+    return typeof value === "number" && Number.isInteger(value) ? known(value, this) : this.otherwise();
   }
 
   boolean(): Field<boolean> {
-    return this.scalar(({ value }) => (typeof value === "boolean" ? value : undefined));
+    const value = this.scalarValue;
+    return typeof value === "boolean" ? known(value, this) : this.otherwise();
   }
 
   /** A name to show or to pair by: a scalar's text, or a placeholder as written. */
@@ -194,10 +204,14 @@ export class Cursor implements Place {
 
   private child(key: string): Cursor {
     const { node } = this;
-    const entry = node?.kind === "mapping" ? entryIn(node, key) : undefined;
+    if (node?.kind !== "mapping") {
+      const below = node && descend(node, key);
+      return new Cursor(below, this, key, undefined, below ?? this.span, this.provenance);
+    }
+    const entry = entryIn(node, key);
     if (entry) return this.atEntry(entry);
-    const below = node?.kind === "mapping" ? narrowed(node.open, key) : node && descend(node, key);
-    const removal = node?.kind === "mapping" ? node.removed?.get(key) : undefined;
+    const below = node.open && narrowed(node.open, key);
+    const removal = node.removed?.get(key);
     const value = removal ? undefined : below;
     return new Cursor(value, this, key, undefined, removal ?? below ?? this.span, this.provenance);
   }
@@ -209,11 +223,13 @@ export class Cursor implements Place {
     return new Cursor(value, this, entry.key, entry, showsKey ? keySpan(entry) : value, this.provenance);
   }
 
-  private scalar<T>(convert: (scalar: Scalar) => T | undefined): Field<T> {
-    const unwritten = this.unwritten();
-    if (unwritten) return unwritten;
-    const value = this.node?.kind === "scalar" ? convert(this.node) : undefined;
-    return value === undefined ? invalid(this, this.label()) : known(value, this);
+  private get scalarValue(): ScalarValue | undefined {
+    return this.node?.kind === "scalar" ? this.node.value : undefined;
+  }
+
+  /** The field where there is no value of the wanted type. */
+  private otherwise(): Exclude<Field<never>, { state: "known" }> {
+    return this.unwritten() ?? invalid(this, this.label());
   }
 
   private unwritten(): Exclude<Field<never>, { state: "known" }> | undefined {

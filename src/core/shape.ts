@@ -61,11 +61,14 @@ function visit(cursor: Cursor, shape: Shape, problems: ShapeProblems): void {
     for (const item of cursor.items().items) visit(item, shape.listOf, problems);
     return;
   }
-  for (const repeated of cursor.repeatedEntries()) {
+  const { node } = cursor;
+  const { items } = cursor.entries();
+  const hasRepeats = node?.kind === "mapping" && node.entries.length > items.length;
+  for (const repeated of hasRepeats ? cursor.repeatedEntries() : []) {
     const message = `${code(repeated.key)} is written more than once in ${code(cursor.field || "the document")}.`;
     problems.repeatedKeys.push({ at: repeated.keyPlace, message, to: "repeated" });
   }
-  for (const entry of cursor.entries().items) {
+  for (const entry of items) {
     if ("mapOf" in shape) visit(entry, shape.mapOf, problems);
     else if (Object.hasOwn(shape.fields, entry.key)) visit(entry, shape.fields[entry.key] ?? "any", problems);
     else if (!shape.partial) problems.unknownKeys.push(unknownKey(entry, Object.keys(shape.fields)));

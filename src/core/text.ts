@@ -20,7 +20,10 @@ export function codeSpan(text: string): string {
 
 /** Quotes a repository's text in a message, without secrets and cut to a readable length. Every such text goes through here. */
 export function code(value: string | number | boolean): string {
-  return codeSpan(cut(maskValue("", cut(String(value), 2 * LONGEST_QUOTE)), LONGEST_QUOTE));
+  const text = String(value);
+  // Most are a short name, which needs no masking, cutting or fencing.
+  if (/^[\w./-]{1,19}$/.test(text)) return `\`${text}\``;
+  return codeSpan(cut(maskValue("", cut(text, 2 * LONGEST_QUOTE)), LONGEST_QUOTE));
 }
 
 /** Ends a longer text with an ellipsis, never in the middle of a character. */

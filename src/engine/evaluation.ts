@@ -81,7 +81,8 @@ export class Evaluation {
 
   /** Whether another unit evaluates this one on a side, so that what it yields alone is not deployed. */
   isConsumed({ unit }: EvaluatedUnit, side: SideName): boolean {
-    const consumers = this.consumers[side].get(unit.path) ?? [];
+    const consumers = this.consumers[side].get(unit.path);
+    if (!consumers) return false;
     // Several units may stand for one file and each consume it. The one that was selected last then evaluates it.
     const isSuperseded = (id: string, index: number): boolean =>
       index < consumers.indexOf(unit.id) && this.byId.get(id)?.unit.path === unit.path;

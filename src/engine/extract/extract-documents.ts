@@ -14,6 +14,10 @@ import type { ComparedSide, Comparison } from "../configure/comparison.js";
 import { groupOf, type Recognised } from "./known-kinds.js";
 
 export interface SpecDocument extends Document, Recognised {
+  /** Tells one object of a unit from another. */
+  readonly objectKey: string;
+  /** Whether it is a patch or a snippet, by its content alone. */
+  readonly looksPartial: boolean;
   readonly isLiteral: boolean;
   readonly assumedForm?: string;
 }
@@ -42,16 +46,6 @@ export function extractDocuments(
   for (const document of rendered.documents ?? []) extractor.take(document.root, document, "alone");
   const { documents, unrecognised, faults } = extractor;
   return { documents, unrecognised, faults };
-}
-
-/** Tells one object of a unit from another. */
-export function objectKeyOf({ kind, root, variant }: Document): string {
-  return [
-    kind,
-    variant,
-    root.get("metadata", "namespace").label(),
-    root.get("metadata", "name").label(),
-  ].join("\0");
 }
 
 type Position = "alone" | "listed" | "carried";
@@ -103,12 +97,16 @@ class Extractor {
     position: Position,
   ): SpecDocument {
     const { path, variant = "", condition, isLiteral = false } = from;
+    const { format, definition, kind, version } = recognised;
     const { objects } = this;
+    const metadata = root.get("metadata");
     return {
-      format: recognised.format,
-      definition: recognised.definition,
-      kind: recognised.kind,
-      version: recognised.version,
+      format,
+      definition,
+      kind,
+      version,
+      objectKey: [kind, variant, metadata.get("namespace").label(), metadata.get("name").label()].join("\0"),
+      looksPartial: definition.isFragment?.(root) === true,
       unit: this.unit,
       path,
       root,
@@ -122,7 +120,7 @@ class Extractor {
       assumedForm: from.assumedForm,
       isLiteral,
       standalone: position === "alone" && !condition,
-      neighbours: (wanted) => wanted.flatMap((kind) => objects.get(`${variant}\0${kind}`) ?? []),
+      neighbours: (wanted) => wanted.flatMap((each) => objects.get(`${variant}\0${each}`) ?? []),
       contentKey: () => (position === "listed" ? undefined : from.source?.()) ?? digestOf(node),
     };
   }

@@ -46,7 +46,8 @@ export class KnownKinds {
     );
     return (
       found && {
-        ...found,
+        format: found.format,
+        definition: found.definition,
         kind,
         version: mapField(apiVersion.text(), (text) => text.slice((group?.length ?? 0) + 1)),
       }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.js";
 import type { SideName } from "../../core/field.js";
 import type { Format, Lookup } from "../../core/format.js";
 import { folderOf, hasSpecExtension } from "../../core/paths.js";
@@ -5,7 +6,7 @@ import type { Question } from "../../core/renderer.js";
 import { LIMITS } from "../../syntax/limits.js";
 import type { Evaluation } from "../evaluation.js";
 import { indexOf } from "../select/select-units.js";
-import { objectKeyOf, type SpecDocument } from "./extract-documents.js";
+import type { SpecDocument } from "./extract-documents.js";
 import { sortDocuments, type SortedDocuments } from "./whole-documents.js";
 
 /** Parsing more added files than this in full, to look for a mistyped spec, is not worth its cost. */
@@ -15,8 +16,12 @@ const MOST_CANDIDATES = 100;
 export async function lookUpRelated(evaluation: Evaluation): Promise<SortedDocuments> {
   const { comparison } = evaluation;
   if (!comparison.isLimitedToFiles) {
-    if (onlyIn("base", evaluation).length > 0) await includePossibleNewLocations(evaluation);
-    await includeSameNamed(onlyIn("head", evaluation), evaluation);
+    let unmatched = unmatchedDocuments(evaluation);
+    if (unmatched.base.length > 0) {
+      await includePossibleNewLocations(evaluation);
+      unmatched = unmatchedDocuments(evaluation);
+    }
+    await includeSameNamed(unmatched.head, evaluation);
   }
 
   let latest = { size: evaluation.size, sorted: sortDocuments(evaluation) };
@@ -53,20 +58,21 @@ export async function lookUpRelated(evaluation: Evaluation): Promise<SortedDocum
 }
 
 /** The documents that have no object of the same kind and name left for them on the other side. */
-function onlyIn(side: SideName, { units }: Evaluation): SpecDocument[] {
-  const unmatched = new Map<string, number>();
-  for (const key of units
-    .flatMap((each) => each[side === "base" ? "head" : "base"].documents)
-    .map(objectKeyOf))
-    unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
-  return units
-    .flatMap((each) => each[side].documents)
-    .filter((document) => {
-      const key = objectKeyOf(document);
-      const left = (unmatched.get(key) ?? 0) - 1;
-      unmatched.set(key, left);
-      return left < 0;
+function unmatchedDocuments({ units }: Evaluation): Record<SideName, SpecDocument[]> {
+  const byKey = (side: SideName): Map<string, SpecDocument[]> =>
+    groupBy(
+      units.flatMap((each) => each[side].documents),
+      ({ objectKey }) => objectKey,
+    );
+  const [base, head] = [byKey("base"), byKey("head")];
+  const leftOver = (own: typeof base, other: typeof base): SpecDocument[] => {
+    const documents: SpecDocument[] = [];
+    own.forEach((same, key) => {
+      for (const document of same.slice(other.get(key)?.length)) documents.push(document);
     });
+    return documents;
+  };
+  return { base: leftOver(base, head), head: leftOver(head, base) };
 }
 
 /** A spec may have left the watched paths, taken another extension, or been mistyped or encrypted in a move. */

@@ -21,6 +21,7 @@ export function specTestsFor({
     namesKind(text) || signatures.some((each) => each.mayBeIn(text));
   // A reference to one of our kinds, or a sample inside another document, is not enough to block a merge.
   const declaresSpec = (text: string): boolean =>
+    startsWithTypeOf(definitions, text) ||
     (namesKind(text) && text.split(/^---(?!\S)/m).some((document) => declaresOneOf(definitions, document))) ||
     signatures.some((each) => each.mayBeIn(text) && each.isDeclaredIn(text));
   return {
@@ -38,6 +39,14 @@ export function specTestsFor({
       );
     },
   };
+}
+
+/** Most specs start with their type, which spares a search of the rest. */
+function startsWithTypeOf(definitions: readonly DocumentKind[], text: string): boolean {
+  const match = /^apiVersion: (\w[\w.-]*)\/\w+\nkind: (\w+)\n/.exec(text);
+  if (!match) return false;
+  const { 1: group = "", 2: kind = "" } = match;
+  return definitions.some((definition) => isOfKind(definition, kind) && definition.groups.includes(group));
 }
 
 /** The values of `kind` and `apiVersion` in a document, with `?` for a placeholder. */

@@ -3,7 +3,7 @@ import type { SideName } from "../../core/field.js";
 import type { Format } from "../../core/format.js";
 import type { Fault } from "../../core/renderer.js";
 import type { EvaluatedUnit, Evaluation, UnitSide } from "../evaluation.js";
-import { objectKeyOf, type SpecDocument } from "./extract-documents.js";
+import type { SpecDocument } from "./extract-documents.js";
 import { awaitsEnvironments } from "./unfilled-templates.js";
 
 /** One side's documents, split into those that rules can judge and those that are only part of a spec. */
@@ -27,35 +27,21 @@ export function sortDocuments(evaluation: Evaluation): SortedDocuments {
     new Set(units.flatMap((each) => each[side].patchFiles ?? []));
   const patchFiles = { base: listedAsPatch("base"), head: listedAsPatch("head") };
   const sortSide = (side: SideName): SideDocuments => {
-    const sorted = groupBy(
-      units
-        .filter((each) => !evaluation.isConsumed(each, side))
-        .flatMap((each) => {
-          const { path } = each.unit;
-          // A file that the base lists as a patch is one on both sides, even if the head drops it from the list.
-          // A spec that is edited as it becomes a patch stays a spec in the base, so that the edit is seen.
-          const isPatch =
-            patchFiles.base.has(path) || (patchFiles.head.has(path) && (side === "head" || !each.isChanged));
-          const documents = documentsOf(each, side, evaluation).filter(
-            (document) => !awaitsEnvironments(document, side, evaluation.comparison),
-          );
-          return documents.map((document) => ({
-            document,
-            role: isPatch
-              ? "patch"
-              : isPartial(document, each[OTHER_SIDE[side]].documents)
-                ? "partial"
-                : "whole",
-          }));
-        }),
-      ({ role }) => role,
-    );
-    const having = (role: string): SpecDocument[] => sorted.get(role)?.map(({ document }) => document) ?? [];
-    return {
-      whole: groupBy(having("whole"), ({ format }) => format),
-      patches: having("patch"),
-      partial: having("partial"),
-    };
+    const [whole, patches, partial]: [SpecDocument[], SpecDocument[], SpecDocument[]] = [[], [], []];
+    for (const each of units) {
+      if (evaluation.isConsumed(each, side)) continue;
+      const { path } = each.unit;
+      // A file that the base lists as a patch is one on both sides, even if the head drops it from the list.
+      // A spec that is edited as it becomes a patch stays a spec in the base, so that the edit is seen.
+      const isPatch =
+        patchFiles.base.has(path) || (patchFiles.head.has(path) && (side === "head" || !each.isChanged));
+      for (const document of documentsOf(each, side, evaluation)) {
+        if (awaitsEnvironments(document, side, evaluation.comparison)) continue;
+        if (isPatch) patches.push(document);
+        else (isPartial(document, each[OTHER_SIDE[side]].documents) ? partial : whole).push(document);
+      }
+    }
+    return { whole: groupBy(whole, ({ format }) => format), patches, partial };
   };
   return { base: sortSide("base"), head: sortSide("head") };
 }
@@ -69,8 +55,8 @@ function documentsOf(unit: EvaluatedUnit, side: SideName, evaluation: Evaluation
   if (own.faults.length === 0) return own.documents;
   const fresh = faultsOnlyIn(faultsOf(unit, side, evaluation), other.faults);
   if (!fresh.some((fault) => hidesDocuments(fault, own))) return own.documents;
-  const readable = new Set(own.documents.map(objectKeyOf));
-  return [...own.documents, ...other.documents.filter((document) => !readable.has(objectKeyOf(document)))];
+  const readable = new Set(own.documents.map(({ objectKey }) => objectKey));
+  return [...own.documents, ...other.documents.filter(({ objectKey }) => !readable.has(objectKey))];
 }
 
 /** A values file that cannot be read only leaves values unknown. */
@@ -95,12 +81,6 @@ export function faultsOnlyIn<F extends Fault>(own: readonly F[], other: readonly
 }
 
 /** A spec that is whole on the other side has lost or gained its parts in this change, and is judged for that. */
-function isPartial(document: SpecDocument, others: readonly SpecDocument[]): boolean {
-  if (!looksPartial(document)) return false;
-  const key = objectKeyOf(document);
-  return !others.some((other) => objectKeyOf(other) === key && !looksPartial(other));
-}
-
-function looksPartial({ definition, root }: SpecDocument): boolean {
-  return definition.isFragment?.(root) === true;
+function isPartial({ looksPartial, objectKey }: SpecDocument, others: readonly SpecDocument[]): boolean {
+  return looksPartial && !others.some((other) => other.objectKey === objectKey && !other.looksPartial);
 }

@@ -35,6 +35,7 @@ export function changedBlindSpots(
 }
 
 function differingIn(unit: EvaluatedUnit): Pair[] {
+  if (!unit.base.blindSpots && !unit.head.blindSpots) return [];
   const [before, after] = [unit.base, unit.head].map(
     ({ blindSpots = [] }) => new Map(blindSpots.map((spot) => [spot.id, spot])),
   );

@@ -8,7 +8,6 @@ import { fileNameOf } from "../../core/paths.js";
 import type { RenderedPatch } from "../../core/renderer.js";
 import { code } from "../../core/text.js";
 import type { EvaluatedUnit, Evaluation } from "../evaluation.js";
-import { objectKeyOf } from "../extract/extract-documents.js";
 import type { SortedDocuments } from "../extract/whole-documents.js";
 import { NO_OWNER, type Results } from "./results.js";
 
@@ -70,7 +69,7 @@ function fieldsSetOn(side: SideName, evaluation: Evaluation, documents: SortedDo
       root.get("metadata", "name").label() !== undefined,
   );
   const ofSnippets = snippets.flatMap((document) =>
-    relevantFields(document.definition, document.root, `${document.path}\0${objectKeyOf(document)}`, false),
+    relevantFields(document.definition, document.root, `${document.path}\0${document.objectKey}`, false),
   );
   const ofPatches = evaluation.units
     .flatMap((unit) => (evaluation.isConsumed(unit, side) ? [] : unjudgedPatchesOf(unit, side)))
@@ -89,6 +88,7 @@ function fieldsSetOn(side: SideName, evaluation: Evaluation, documents: SortedDo
 /** A patch whose spec was out of sight before the change, and is evaluated with it now, is judged as part of that spec. */
 function unjudgedPatchesOf(unit: EvaluatedUnit, side: SideName): readonly RenderedPatch[] {
   const { patches = [] } = unit[side];
+  if (patches.length === 0) return patches;
   const { documents, patchFiles = [], patches: unapplied = [] } = unit.head;
   const isEvaluatedNow = side === "base" && documents.length > 0 && unapplied.length === 0;
   return isEvaluatedNow ? patches.filter(({ root }) => !patchFiles.includes(root.path)) : patches;

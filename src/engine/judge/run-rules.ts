@@ -46,14 +46,15 @@ export function runRules<Spec>(
     ofChange.run(created ? scoped.update : scoped.updateBeforeCreation, { base, head });
   const ofHead =
     head === undefined ? { problems: [], gaps: [] } : runHeadRules(head, base ?? possibleBases?.[0]);
-  const bases =
-    ofHead.problems.length + ofHead.gaps.length === 0
-      ? []
-      : base === undefined
-        ? (possibleBases ?? [])
-        : [base];
-  const ofBase = bases.map((each) => runHeadRules(each, each));
+  const resultsWith = (fresh: RuleProblem[], existing: RuleProblem[], gaps: Gap[]): RuleResults => {
+    const introduced = fresh.concat(ofChange.problems);
+    return { introduced, existing, gaps: gaps.concat(ofChange.gaps, introduced.flatMap(gapOfUnconfirmed)) };
+  };
+  if (ofHead.problems.length + ofHead.gaps.length === 0) return resultsWith([], [], []);
 
+  const ofBase = (base === undefined ? (possibleBases ?? []) : [base]).map((each) =>
+    runHeadRules(each, each),
+  );
   const [introduced, existing] = splitNew(
     ofHead.problems,
     ofBase.flatMap(({ problems }) => problems),
@@ -64,8 +65,7 @@ export function runRules<Spec>(
     ofBase.flatMap((each) => each.gaps),
     ({ at, reason, to }) => `${at.field}\0${to ?? reason}`,
   );
-  const all = [...introduced, ...ofChange.problems];
-  return { introduced: all, existing, gaps: [...gaps, ...ofChange.gaps, ...all.flatMap(gapOfUnconfirmed)] };
+  return resultsWith(introduced, existing, gaps);
 }
 
 /** What is wrong with a subject as it stands, with no change in view. */

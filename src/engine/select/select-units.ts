@@ -24,15 +24,18 @@ export async function selectUnits(
     head: indexOf(comparison, comparison.head),
     specs: wider ? { ...specs, isWatched: wider.isWatched } : specs,
   };
-  let units: readonly Unit[] = [];
+  const units: Unit[] = [];
+  const reached = new Set(paths);
   for (const renderer of [
     ...registry.formats.flatMap((format) => format.renderers ?? []),
     ...registry.renderers,
   ]) {
-    const reached = new Set([...paths, ...units.map(({ path }) => path)]);
-    units = units.concat(await renderer.select({ ...selection, paths: [...reached] }));
+    for (const unit of await renderer.select({ ...selection, paths: [...reached] })) {
+      units.push(unit);
+      reached.add(unit.path);
+    }
   }
-  return [...units];
+  return units;
 }
 
 export function indexOf(comparison: Comparison, side: ComparedSide): SideIndex {

@@ -82,7 +82,8 @@ function outlineOf(text: string, path: string, specs: SpecTests): Outline | unde
     const inputs = dependencies.flatMap(({ folder }) => folder ?? []);
     return { inputs, charts: [own, ...dependencies.map((each) => each.name)] };
   }
-  const documents = text.split(/^---(?!\S).*/m).filter((each) => /^[ \t]*[^\s#]/m.test(each));
+  const parts = text.includes("---") ? text.split(/^---(?!\S).*/m) : [text];
+  const documents = parts.filter((each) => /^[ \t]*[^\s#]/m.test(each));
   const ofInterest = documents.filter((each) => NAMES_KIND.test(each) && OF_INTEREST.test(each));
   const roots = ofInterest.flatMap((each) => readableRoots(path, each)).map((node) => Cursor.root(node));
   const declarations = roots.flatMap((root) => {

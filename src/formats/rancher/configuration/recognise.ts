@@ -58,8 +58,10 @@ export const signsQuestion: Question<Signs & { readonly needsMerge: boolean }> =
 };
 
 function signsIn(text: string): Signs | undefined {
+  // Most files are objects, and say so in their first line.
+  if (LINE.object.test(text)) return undefined;
   const [hasDatastoreKey, hasTellingKey] = [LINE.datastore.test(text), LINE.telling.test(text)];
-  if ((!hasDatastoreKey && !hasTellingKey) || LINE.object.test(text) || SCRIPT.test(text)) return undefined;
+  if ((!hasDatastoreKey && !hasTellingKey) || SCRIPT.test(text)) return undefined;
   return { hasDatastoreKey, hasTellingKey };
 }
 
