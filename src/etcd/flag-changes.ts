@@ -127,11 +127,13 @@ const RENAMED: Readonly<Record<string, string>> = {
   "experimental-backend-bbolt-freelist-type": "backend-bbolt-freelist-type",
 };
 
+const REMOVALS = new Map(
+  Object.entries(REMOVED_IN).flatMap(([minor, names]) => names.map((name) => [name, Number(minor)] as const)),
+);
+
 /** The minor release of etcd 3 that first lacks a flag. */
 export function removedIn(name: string): number | undefined {
-  const listed = Object.entries(REMOVED_IN).find(([, names]) => names.includes(name));
-  if (listed) return Number(listed[0]);
-  return name.startsWith(EXPERIMENTAL) ? 7 : undefined;
+  return REMOVALS.get(name) ?? (name.startsWith(EXPERIMENTAL) ? 7 : undefined);
 }
 
 /** The minor release of etcd 3 that brought a flag, for those that came with 3.5.0 or 3.6.0. */

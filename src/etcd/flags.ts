@@ -62,6 +62,7 @@ export function flagsFrom(
   via: EtcdFlag["via"],
   alsoJudged: readonly string[] = [],
 ): Listing<EtcdFlag> {
+  if (entries.items.length === 0) return { items: [], count: entries.count };
   const items = entries.items.flatMap((entry): EtcdFlag[] => {
     if (entry.name.state !== "known") return [];
     const written = entry.name.value;
@@ -94,6 +95,7 @@ export function effectiveFlags(flags: Listing<EtcdFlag>): EtcdFlag[] {
 
 /** The entry that decides a setting. A flag goes before a variable. */
 export function findFlag(flags: Listing<EtcdFlag>, name: string): EtcdFlag | undefined {
+  if (flags.items.length === 0) return undefined;
   const named = effectiveFlags({
     count: flags.count,
     items: flags.items.filter((flag) => flag.name === name),
@@ -113,7 +115,8 @@ export function effectiveValue(
   { flags, installerFlags }: Pick<EtcdView, "flags" | "installerFlags">,
   name: string,
 ): Field<string> {
-  const [written, fallback] = [flagValue(flags, name), installerFlags?.[name]];
+  const written = flagValue(flags, name);
+  const fallback = installerFlags?.[name];
   return fallback === undefined ? written : withDefault(written, fallback);
 }
 

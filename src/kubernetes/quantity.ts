@@ -16,6 +16,10 @@ const LONGEST = 100;
 const DECIMAL_SUFFIXES = "num kMGTPE";
 const BINARY_SUFFIXES = " KMGTPE";
 
+export function isQuantity(text: string): boolean {
+  return text.length <= LONGEST && QUANTITY.test(text);
+}
+
 export function parseQuantity(text: string): Quantity | undefined {
   const match = text.length <= LONGEST ? QUANTITY.exec(text) : null;
   if (!match) return undefined;

@@ -95,7 +95,7 @@ export function uncoveredVersionGaps(
   refreshAdvice = "A newer release of etcd-validate may know.",
 ): Gap[] {
   const [from, to] = [valueOf(base), valueOf(head)];
-  if (!base || !to || isCovered(minorOf(to)) || (from && minorOf(from) === minorOf(to))) return [];
+  if (!base || !to || (from && minorOf(from) === minorOf(to)) || isCovered(minorOf(to))) return [];
   const isOlder = Array.from({ length: MOST_MINORS_BEHIND }, (_, step) => minorOf(to) + step).some(isCovered);
   const advice = isOlder ? "Check the installer's release notes yourself." : refreshAdvice;
   const reason = `Kubernetes moves to ${to.major}.${to.minor}, but ${limit}, so we cannot tell what this does to etcd. ${advice}`;

@@ -40,6 +40,8 @@ export const flagConflict: HeadRule<EtcdView> = {
     good: kubeadm.created(flagged({ "feature-gates": "InitialCorruptCheck=true" })),
   },
   check({ head }, report) {
+    // Each conflict involves a flag that the spec sets.
+    if (head.flags.items.length === 0) return;
     // With this flag, etcd reads its settings from a file that we cannot see.
     if (findFlag(head.flags, "config-file")) return;
     const checks = head.usesConfigFile

@@ -29,6 +29,7 @@ export const invalidFlagValue: HeadRule<EtcdView> = {
     good: kubeadm.created(flagged({ [QUOTA_FLAG]: "8589934592" })),
   },
   check({ head }, report) {
+    if (head.flags.items.length === 0) return;
     const problems = effectiveFlags(head.flags).map((flag) => dashedName(flag) ?? invalidValue(flag, head));
     for (const problem of [...problems, badTiming(head)]) if (problem) report.problem(problem);
   },

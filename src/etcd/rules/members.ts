@@ -107,8 +107,9 @@ export const quorumLoss: UpdateRule<EtcdView> = {
     good: kops.changed(members("a", "b", "c"), members("c", "b", "a")),
   },
   check({ base, head }, report) {
-    if (!base.memberNames || !head.memberNames) return;
-    const [before, after] = [new Set(base.memberNames), new Set(head.memberNames)];
+    const { memberNames: kept } = head;
+    if (!base.memberNames || !kept || base.memberNames.every((name, index) => name === kept[index])) return;
+    const [before, after] = [new Set(base.memberNames), new Set(kept)];
     const gone = [...before].filter((name) => !after.has(name)).sort();
     const staying = before.size - gone.length;
     if (gone.length === 0 || staying >= quorumOf(before.size)) return;

@@ -13,11 +13,12 @@ export interface Pair<T> {
  */
 function paired<T extends Named>(base: Listing<T>, head: Listing<T>): Pair<T>[] {
   const before = byLabel(base);
-  return [...byLabel(head)].flatMap(([label, duplicates]) => {
-    const [first, second] = before.get(label) ?? [];
-    const last = duplicates.at(-1);
-    return first && !second && last ? [{ base: first, head: last }] : [];
+  const pairs: Pair<T>[] = [];
+  byLabel(head).forEach((duplicates, label) => {
+    const earlier = before.get(label);
+    if (earlier?.length === 1) pairs.push({ base: earlier[0], head: duplicates.at(-1) ?? duplicates[0] });
   });
+  return pairs;
 }
 
 function byLabel<T extends Named>({ items }: Listing<T>): Map<string, [T, ...T[]]> {
@@ -40,14 +41,30 @@ export const memberPairs = remembered((change) =>
 
 /** The distinct names of a list, if they are certainly all that it has. */
 export function allNames({ items, count }: Listing<Named>): Set<string> | undefined {
-  if (count.state === "unknown" || items.some(({ name }) => name.state === "unknown")) return undefined;
-  return new Set(items.map(({ name }) => valueOf(name)).filter((name) => name !== undefined));
+  if (count.state === "unknown") return undefined;
+  const names = new Set<string>();
+  for (const { name } of items) {
+    if (name.state === "unknown") return undefined;
+    if (name.state === "known") names.add(name.value);
+  }
+  return names;
+}
+
+/** Whether two lists have the same items in the same order, as they do in most changes. */
+export function haveSameLabels(base: Listing<Named>, head: Listing<Named>): boolean {
+  return (
+    base.items.length === head.items.length &&
+    base.items.every(({ label, name }, index) => {
+      const other = head.items[index];
+      return label === other?.label && name.state === other.name.state;
+    })
+  );
 }
 
 /** The items of one list that the other certainly lacks. */
-export function missingFrom<T extends Named>(other: Listing<Named>, { items }: Listing<T>): T[] {
-  const names = allNames(other);
-  return names ? items.filter(({ name }) => name.state === "known" && !names.has(name.value)) : [];
+export function missingFrom<T extends Named>(other: Listing<Named>, own: Listing<T>): T[] {
+  const names = haveSameLabels(other, own) ? undefined : allNames(other);
+  return names ? own.items.filter(({ name }) => name.state === "known" && !names.has(name.value)) : [];
 }
 
 /** Each set of two or more items that share a key. */
@@ -55,5 +72,6 @@ export function clashes<T>(
   items: readonly T[],
   keyOf: (item: T) => string | undefined,
 ): [string, [T, ...T[]]][] {
-  return [...groupBy(items, keyOf)].filter(([, sharing]) => sharing.length > 1);
+  const groups = groupBy(items, keyOf);
+  return groups.size === items.length ? [] : [...groups].filter(([, sharing]) => sharing.length > 1);
 }

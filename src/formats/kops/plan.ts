@@ -20,21 +20,28 @@ export function summarise({ etcds, kind }: KopsSpec): EtcdSummary[] {
 
 function factsOf(etcd: Etcd): Record<string, Fact> {
   const members = etcd.members.items;
-  const whereSet = {
-    image: etcd.image.state === "absent" ? "" : shown(etcd.image),
-    placement: sorted(members.map(({ label, instanceGroup }) => `${label} on ${shown(instanceGroup)}`)),
-    zones: sorted(
-      members.map(({ placement }) => valueOf(placement.zone)).filter((zone) => zone !== undefined),
-    ),
-    volumes: describeVolumes(members),
-    "backup store": shown(etcd.backups.store),
-    settings: sorted(effectiveFlags(etcd.flags).map(({ written, value }) => `${written}=${shown(value)}`)),
-  };
   const facts: Record<string, Fact> = {
     version: versionFact({ version: etcd.effectiveVersion, versionOrigin: etcd.versionOrigin }),
     members: membersFact(etcd.members.count),
   };
-  for (const [label, value] of Object.entries(whereSet)) if (value) facts[label] = { value };
+  const addIfSet = (label: string, value: string): void => {
+    if (value) facts[label] = { value };
+  };
+  addIfSet("image", etcd.image.state === "absent" ? "" : shown(etcd.image));
+  addIfSet(
+    "placement",
+    sorted(members.map(({ label, instanceGroup }) => `${label} on ${shown(instanceGroup)}`)),
+  );
+  addIfSet(
+    "zones",
+    sorted(members.map(({ placement }) => valueOf(placement.zone)).filter((zone) => zone !== undefined)),
+  );
+  addIfSet("volumes", describeVolumes(members));
+  addIfSet("backup store", shown(etcd.backups.store));
+  addIfSet(
+    "settings",
+    sorted(effectiveFlags(etcd.flags).map(({ written, value }) => `${written}=${shown(value)}`)),
+  );
   return facts;
 }
 
@@ -43,31 +50,28 @@ function shown(field: Field<string | number>): string {
 }
 
 function sorted(parts: readonly string[]): string {
-  return parts.toSorted().join(", ");
+  return parts.length === 0 ? "" : parts.toSorted().join(", ");
 }
 
 /** Members are named only where their volumes differ. */
 function describeVolumes(members: readonly Member[]): string {
-  const kinds = [...groupBy(members, ({ volume }) => describeVolume(volume))];
-  return kinds
-    .map(([kind, sharing]) =>
-      kinds.length === 1 ? kind : `${kind} (${sorted(sharing.map(({ label }) => label))})`,
-    )
+  const kinds = groupBy(members, ({ volume }) => describeVolume(volume));
+  if (kinds.size === 1) return kinds.keys().next().value ?? "";
+  return [...kinds]
+    .map(([kind, sharing]) => `${kind} (${sorted(sharing.map(({ label }) => label))})`)
     .sort()
     .join("; ");
 }
 
 function describeVolume({ cloud, size, type, iops, throughput, encrypted, kmsKey }: Volume): string {
-  const capacity = size.state === "known" ? `${size.value} GiB` : "unknown size";
-  const disk = type.state === "known" ? `${capacity} ${type.value}` : capacity;
-  if (valueOf(cloud) !== "aws") return disk;
-  const key = kmsKey.state === "known" ? ` with ${kmsKey.value}` : "";
-  const extras = [
-    iops.state === "known" && `${iops.value} IOPS`,
-    throughput.state === "known" && `${throughput.value} MiB/s`,
-    valueOf(encrypted) === true && `encrypted${key}`,
-  ];
-  return [disk, ...extras.filter((extra) => extra !== false)].join(", ");
+  let text = size.state === "known" ? `${size.value} GiB` : "unknown size";
+  if (type.state === "known") text += ` ${type.value}`;
+  if (valueOf(cloud) !== "aws") return text;
+  if (iops.state === "known") text += `, ${iops.value} IOPS`;
+  if (throughput.state === "known") text += `, ${throughput.value} MiB/s`;
+  if (valueOf(encrypted) === true)
+    text += kmsKey.state === "known" ? `, encrypted with ${kmsKey.value}` : ", encrypted";
+  return text;
 }
 
 export function notes({ head }: Sides<KopsSpec>): string[] {

@@ -62,8 +62,8 @@ export function readEtcds(context: ClusterContext): Listing<Etcd> {
     .filter(({ state }) => state === "known");
   const cloud = context.api.cloudOf(context.spec.get("cloudProvider"));
   return mapListing(etcds, (etcd) => {
-    const past = before.get(labelOf(etcd.get("name")))?.at(-1);
     const { label, name } = namedBy(etcd.get("name"), etcd);
+    const past = before.get(label)?.at(-1);
     const members = readMembers(etcd, past, cloud, context);
     const backups = readBackups(etcd, neededIf(past !== undefined || hasWrittenStore, configBase));
     // Spreading several objects into one takes many times as long.
@@ -83,7 +83,8 @@ function readVersion(
   siblings: readonly Field<string>[],
   { kops, kubernetes, defaultAt, imageLocks }: ClusterContext,
 ): VersionFields {
-  const [version, image] = [textOf(etcd.get("version")), textOf(etcd.get("image"))];
+  const version = textOf(etcd.get("version"));
+  const image = textOf(etcd.get("image"));
   const previous = before && textOf(before.get("version"));
   // Where the change drops a version, that is what brings the default in.
   const decidedAt = previous && previous.state !== "absent" ? version.at : defaultAt;
@@ -149,15 +150,11 @@ function readMembers(
   cloud: Field<string>,
   { api, locate }: ClusterContext,
 ): Listing<Member> {
-  const existing = new Set(
-    before
-      ?.get("etcdMembers")
-      .items()
-      .items.map((member) => labelOf(member.get("name"))),
-  );
+  const earlier = before?.node === etcd.node ? undefined : before?.get("etcdMembers").items().items;
+  const existing = new Set(earlier?.map((member) => labelOf(member.get("name"))));
   return mapListing(etcd.get("etcdMembers").items(), (member) => {
     const named = namedBy(member.get("name"), member);
-    const exists = existing.has(named.label);
+    const exists = before?.node === etcd.node || existing.has(named.label);
     const instanceGroup = member.get("instanceGroup");
     const { groupInGit, placement } = locate(instanceGroup);
     // Tied to the member, or two members could swap their placeholder zones unnoticed.

@@ -64,8 +64,8 @@ export function locator(
     const named = byName.get(name);
     const groupInGit = named ? "yes" : hasUnnamed || hasUnownedGroup(name) ? "uncertain" : "no";
     if (override.state !== "absent") return { groupInGit, placement: { zone: override } };
-    const placements = (named ?? []).flatMap((group) => placementsOf(group, zoneOfSubnet));
-    return { groupInGit, placement: onlyOne(placements) ?? { zone: absent(instanceGroup) } };
+    const placement = named && onlyOne(named.flatMap((group) => placementsOf(group, zoneOfSubnet)));
+    return { groupInGit, placement: placement ?? { zone: absent(instanceGroup) } };
   };
 }
 

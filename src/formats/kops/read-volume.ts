@@ -28,9 +28,11 @@ export function readVolume(member: Cursor, api: ApiVersion, cloud: Field<string>
     mapField(int32Of(member.get("volumeSize")), (value) => value || DEFAULT_SIZE),
     DEFAULT_SIZE,
   );
-  const [writtenType, defaultType] = [textOf(member.get("volumeType")), DEFAULT_TYPES.get(provider)];
+  const writtenType = textOf(member.get("volumeType"));
+  const defaultType = DEFAULT_TYPES.get(provider);
   const type = defaultType === undefined ? writtenType : withDefault(writtenType, defaultType);
-  const [iops, throughput] = [int32Of(member.get(api.iops)), int32Of(member.get("volumeThroughput"))];
+  const iops = int32Of(member.get(api.iops));
+  const throughput = int32Of(member.get("volumeThroughput"));
   const encrypted = withDefault(member.get("encryptedVolume").boolean(), false);
   const kmsKey = textOf(member.get(api.kmsKey));
 

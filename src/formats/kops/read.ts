@@ -85,9 +85,8 @@ function unownedGroupFinder(
     cached(labelsByName, nameOf(group), () => new Set()).add(valueOf(textOf(clusterLabelOf(group))));
   return (cluster) => (name) => {
     const labels = labelsByName.get(name);
+    if (!labels) return false;
     const clusterName = literalNameOf(cluster);
-    return (
-      labels !== undefined && (clusterName === undefined || labels.has(undefined) || labels.has(clusterName))
-    );
+    return clusterName === undefined || labels.has(undefined) || labels.has(clusterName);
   };
 }

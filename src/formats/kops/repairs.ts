@@ -14,9 +14,10 @@ interface Repair {
 
 const SURPLUS_MEMBER: Repair = {
   holds({ base, head }) {
-    const [before, after] = [valueOf(base.members.count) ?? 0, valueOf(head.members.count)];
+    const before = valueOf(base.members.count) ?? 0;
+    if (before % 2 === 1 || valueOf(head.members.count) !== before - 1) return false;
     const [gone, added] = [missingFrom(head.members, base.members), missingFrom(base.members, head.members)];
-    return before % 2 === 0 && after === before - 1 && gone.length === 1 && added.length === 0;
+    return gone.length === 1 && added.length === 0;
   },
   caveat:
     "kOps refuses an even number of members, so one of them was probably never created. This change is safe if it removes that one.",
@@ -49,13 +50,12 @@ export function allowingRepairs(rule: Rule<KopsSpec>): Rule<KopsSpec> {
   if (!repair || rule.scope !== "update") return rule;
   const check: UpdateRule<KopsSpec>["check"] = (change, report) => {
     const { base, head } = change;
-    const repaired = new Set(
-      etcdPairs(change).flatMap((pair) => (repair.holds(pair, base) ? [pair.head] : [])),
-    );
-    if (repaired.size === 0) {
+    const pairs = etcdPairs(change).filter((pair) => repair.holds(pair, base));
+    if (pairs.length === 0) {
       rule.check(change, report);
       return;
     }
+    const repaired = new Set(pairs.map((pair) => pair.head));
     const only = (items: readonly Etcd[]): Pair<KopsSpec> => ({
       base,
       head: { ...head, etcds: { ...head.etcds, items } },

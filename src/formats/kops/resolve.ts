@@ -1,7 +1,7 @@
 import { lastTwo } from "../../core/collections.js";
 import { type Cursor, unknownFrom } from "../../core/cursor.js";
 import type { Document } from "../../core/document.js";
-import { absent, type Field, invalid, type Place, placeNamed, valueOf } from "../../core/field.js";
+import { absent, type Field, invalid, type Place, placeNamed } from "../../core/field.js";
 import type { Sides } from "../../core/format.js";
 import type { Problem } from "../../core/rule.js";
 import type { ShapeProblems } from "../../core/shape.js";
@@ -108,16 +108,30 @@ const assumedFor = lastTwo((latest: Reading) =>
 );
 
 function requirementsOf({ base, head }: Sides<Reading>): Requirements {
-  const specs = [base, head].flatMap((side) => (side ? [specOf(side)] : []));
-  const etcds = specs.flatMap((spec) => spec.get("etcdClusters").items().items);
-  const written = (key: string): string[] => [
-    ...new Set(etcds.flatMap((etcd) => valueOf(textOf(etcd.get(key))) ?? [])),
+  const [kubernetesMinors, etcdVersions, etcdClusterNames] = [
+    new Set<number>(),
+    new Set<string>(),
+    new Set<string>(),
   ];
+  let hasImage = false;
+  for (const side of [base, head]) {
+    if (!side) continue;
+    const spec = specOf(side);
+    const kubernetes = kubernetesOf(spec);
+    if (kubernetes.state === "known") kubernetesMinors.add(kubernetes.value);
+    for (const etcd of spec.get("etcdClusters").items().items) {
+      const version = textOf(etcd.get("version"));
+      if (version.state === "known") etcdVersions.add(version.value.replace(/^v/, ""));
+      const name = textOf(etcd.get("name"));
+      if (name.state === "known") etcdClusterNames.add(name.value);
+      hasImage ||= textOf(etcd.get("image")).state !== "absent";
+    }
+  }
   return {
-    hasImage: etcds.some((etcd) => textOf(etcd.get("image")).state !== "absent"),
-    kubernetesMinors: specs.flatMap((spec) => valueOf(kubernetesOf(spec)) ?? []),
-    etcdVersions: written("version").map((version) => version.replace(/^v/, "")),
-    etcdClusterNames: written("name"),
+    hasImage,
+    kubernetesMinors: [...kubernetesMinors],
+    etcdVersions: [...etcdVersions],
+    etcdClusterNames: [...etcdClusterNames],
   };
 }
 

@@ -4,7 +4,7 @@ import type { Problem } from "../../core/rule.js";
 import { checkShape, type Shape, type ShapeProblems } from "../../core/shape.js";
 import { code } from "../../core/text.js";
 import { parseDuration } from "../../kubernetes/duration.js";
-import { parseQuantity } from "../../kubernetes/quantity.js";
+import { isQuantity } from "../../kubernetes/quantity.js";
 import type { ApiVersion } from "./api-versions.js";
 import { isInt32 } from "./fields.js";
 import { CILIUM_ETCD } from "./kinds.js";
@@ -119,8 +119,8 @@ interface GoType {
   refuses(cursor: Cursor): boolean;
 }
 
-function textual(name: string, parse: (text: string) => unknown): GoType {
-  return { name, refuses: (cursor) => cursor.type === "string" && parse(cursor.label() ?? "") === undefined };
+function textual(name: string, fits: (text: string) => boolean): GoType {
+  return { name, refuses: (cursor) => cursor.type === "string" && !fits(cursor.label() ?? "") };
 }
 
 function whole(name: string, fits: (value: number) => boolean): GoType {
@@ -133,10 +133,10 @@ function whole(name: string, fits: (value: number) => boolean): GoType {
   };
 }
 
-const DURATION = textual("a duration such as `90s` or `24h`", parseDuration);
+const DURATION = textual("a duration such as `90s` or `24h`", (text) => parseDuration(text) !== undefined);
 // Kubernetes reads missing digits as zero, so a bare `Mi` loads.
 const QUANTITY = textual("a quantity such as `200m` or `512Mi`", (text) =>
-  parseQuantity(text.trim().replace(/^(?=[.a-z])/i, "0")),
+  isQuantity(text.trim().replace(/^(?=[.a-z])/i, "0")),
 );
 const INT32 = whole("a 32-bit whole number", isInt32);
 const UINT32 = whole("a 32-bit whole number from 0 up", (value) => value >= 0 && value < 2 ** 32);

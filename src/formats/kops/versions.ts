@@ -28,11 +28,13 @@ export function bare({ written, full }: EtcdVersion): string {
 
 /** kOps also takes a short version, or the address of a build. */
 export function kubernetesOf(spec: Cursor): Field<number> {
-  return mapField(unlessEmpty(spec.get("kubernetesVersion").text()), (text) => {
-    const version = parseKubernetesVersion(/\/(v1\.\d+)\./.exec(text)?.[1] ?? text.trim());
-    return version?.major === 1 ? version.minor : undefined;
-  });
+  return mapField(unlessEmpty(spec.get("kubernetesVersion").text()), parseKubernetesMinor);
 }
+
+const parseKubernetesMinor = lastTwo((text: string): number | undefined => {
+  const version = parseKubernetesVersion(/\/(v1\.\d+)\./.exec(text)?.[1] ?? text.trim());
+  return version?.major === 1 ? version.minor : undefined;
+});
 
 /** `1.34.2`, also from the address of a build. */
 export function kubernetesReleaseOf(spec: Cursor): string | undefined {

@@ -12,9 +12,9 @@ export const viewsOf = lastTwo(buildViews);
 
 /** A repeated name has no view: it is an error already, and there is no telling which one runs. */
 function buildViews(spec: KopsSpec): EtcdView[] {
-  return [...groupBy(spec.etcds.items, ({ label }) => label).values()].flatMap(([etcd, duplicate]) =>
-    duplicate ? [] : [viewOf(etcd, spec)],
-  );
+  const { items } = spec.etcds;
+  const byLabel = groupBy(items, ({ label }) => label);
+  return items.filter(({ label }) => byLabel.get(label)?.length === 1).map((etcd) => viewOf(etcd, spec));
 }
 
 function viewOf(etcd: Etcd, { kops }: KopsSpec): EtcdView {
@@ -32,6 +32,6 @@ function viewOf(etcd: Etcd, { kops }: KopsSpec): EtcdView {
     pin: (version) => setValue(etcd.version.at, version),
     memberCount: etcd.members.count,
     memberNames: names && [...names],
-    flags: { ...etcd.flags, items: [...etcd.typedFlags, ...etcd.flags.items] },
+    flags: { items: etcd.typedFlags.concat(etcd.flags.items), count: etcd.flags.count },
   };
 }

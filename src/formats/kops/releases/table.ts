@@ -1,3 +1,4 @@
+import { remembering } from "../../../core/collections.js";
 import { type Dated, ReleaseTable } from "../../../core/release-table.js";
 import bundled from "./table.json" with { type: "json" };
 
@@ -27,8 +28,14 @@ export function minorOf(version: string): number {
   return parseInt(version.slice(version.indexOf(".") + 1));
 }
 
-export function runsKubernetes({ kubernetes }: Release, minor: number): boolean {
-  return minorOf(kubernetes.oldest) <= minor && minor <= minorOf(kubernetes.newest);
+const kubernetesMinors = remembering(({ kubernetes }: Release) => ({
+  oldest: minorOf(kubernetes.oldest),
+  newest: minorOf(kubernetes.newest),
+}));
+
+export function runsKubernetes(release: Release, minor: number): boolean {
+  const { oldest, newest } = kubernetesMinors(release);
+  return oldest <= minor && minor <= newest;
 }
 
 export function defaultEtcdOf({ defaultEtcd }: Release, kubernetesMinor: number): string | undefined {
@@ -36,14 +43,10 @@ export function defaultEtcdOf({ defaultEtcd }: Release, kubernetesMinor: number)
   return (entry ?? defaultEtcd[0])?.etcd;
 }
 
-const expanded = new WeakMap<Release, readonly string[]>();
-
 /** Every etcd version that a release can run, oldest first. */
-export function bundledEtcd(release: Release): readonly string[] {
-  const versions = expanded.get(release) ?? release.supportedEtcd.flatMap(versionsIn);
-  expanded.set(release, versions);
-  return versions;
-}
+export const bundledEtcd = remembering((release: Release): readonly string[] =>
+  release.supportedEtcd.flatMap(versionsIn),
+);
 
 function versionsIn(entry: string): string[] {
   const [, minor, last] = /^>=\S+ <=(\d+\.\d+)\.(\d+)$/.exec(entry) ?? [];

@@ -34,8 +34,9 @@ export const controlPlaneWithoutMember: HeadRule<KopsSpec> = {
   },
   check({ base, head }, report) {
     const groups = certainControlPlane(head);
+    if (groups.length === 0) return;
     const before = base && new Set(certainControlPlane(base).map(({ label }) => label));
-    for (const etcd of groups.length > 0 ? head.etcds.items : []) {
+    for (const etcd of head.etcds.items) {
       const named = groupsNamedBy(etcd);
       const { at } = etcd.members.count;
       for (const { name, isControlPlane } of groups) {
@@ -94,6 +95,8 @@ export const instanceGroupMissing: HeadRule<KopsSpec> = {
         if (instanceGroup.state !== "known" || groupInGit === "yes") continue;
         const { at, value: to } = instanceGroup;
         const path = before.get(to);
+        // Many repositories leave all of a cluster's groups to kOps' state store.
+        if (path === undefined && head.groupFiles.length === 0) continue;
         const subject = `The member ${code(label)} of etcd cluster ${code(etcd.label)} names the instance group ${code(to)}`;
         if (groupInGit === "uncertain") {
           const reason = `${subject}, which was in ${code(path ?? "")}. We can no longer tell whether that group belongs to this cluster. Check its name and its \`kops.k8s.io/cluster\` label.`;
@@ -109,7 +112,7 @@ export const instanceGroupMissing: HeadRule<KopsSpec> = {
             from: to,
             to: "removed",
           });
-        } else if (head.groupFiles.length > 0) {
+        } else {
           const remedy = "Correct the name, or add the group beside the others.";
           report.problem({
             at,

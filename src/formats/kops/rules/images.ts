@@ -93,9 +93,9 @@ export const imageTagMismatch: HeadRule<KopsSpec> = {
   },
   check({ head }, report) {
     for (const { label, image, version } of head.etcds.items) {
-      const tagged = leadingVersion(tagOf(valueOf(image) ?? ""));
-      if (tagged === undefined || version.state !== "known" || tagged === leadingVersion(version.value))
-        continue;
+      if (image.state !== "known" || version.state !== "known") continue;
+      const tagged = leadingVersion(tagOf(image.value));
+      if (tagged === undefined || tagged === leadingVersion(version.value)) continue;
       report.problem({
         at: image.at,
         message: `The image of etcd cluster ${code(label)} is tagged ${code(tagged)}, but its \`version\` is ${code(version.value)}. etcd-manager would label its backups with the wrong version.`,

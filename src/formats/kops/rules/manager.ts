@@ -1,10 +1,10 @@
-import { groupBy, uniqueBy } from "../../../core/collections.js";
+import { uniqueBy } from "../../../core/collections.js";
 import { removeField, restore } from "../../../core/edit.js";
 import { differs, type Field, type Known, placeNamed, valueOf } from "../../../core/field.js";
 import type { HeadRule, UpdateRule } from "../../../core/rule.js";
 import { code, listOf } from "../../../core/text.js";
 import { effectiveFlags, placeOfName } from "../../../etcd/flags.js";
-import { etcdPairs } from "../pairs.js";
+import { clashes, etcdPairs } from "../pairs.js";
 import { cluster, onEvents, onEvery, onMain } from "../samples.js";
 import { SOURCES } from "../sources.js";
 import type { Etcd, KopsSpec } from "../spec.js";
@@ -95,13 +95,15 @@ function clashesOver(
   { base, head }: { base?: KopsSpec; head: KopsSpec },
   claimsOf: (etcd: Etcd) => readonly Field<string>[],
 ): Clash[] {
-  const claimsIn = (spec: KopsSpec | undefined) =>
-    (spec?.etcds.items ?? []).flatMap((etcd) =>
-      claimsOf(etcd).flatMap((claim) =>
-        claim.state === "known" ? [{ claim, name: etcd.label, id: `${etcd.label} ${claim.value}` }] : [],
-      ),
-    );
-  return [...groupBy(claimsIn(head), ({ claim }) => claim.value).values()].flatMap((sharing) => {
+  const claimsIn = (spec: KopsSpec | undefined): { claim: Known<string>; name: string; id: string }[] => {
+    const claims = [];
+    for (const etcd of spec?.etcds.items ?? [])
+      for (const claim of claimsOf(etcd))
+        if (claim.state === "known")
+          claims.push({ claim, name: etcd.label, id: `${etcd.label} ${claim.value}` });
+    return claims;
+  };
+  return clashes(claimsIn(head), ({ claim }) => claim.value).flatMap(([, sharing]) => {
     const names = uniqueBy(sharing, ({ name }) => name).map(({ name }) => name);
     if (names.length < 2) return [];
     const before = new Set(claimsIn(base).map(({ id }) => id));

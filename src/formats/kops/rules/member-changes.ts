@@ -3,7 +3,7 @@ import { differs, placeNamed, valueOf } from "../../../core/field.js";
 import type { Problem, UpdateRule } from "../../../core/rule.js";
 import { code, counted, listOf } from "../../../core/text.js";
 import { quorumOf } from "../../../etcd/quorum.js";
-import { allNames, etcdPairs, memberPairs, type Pair } from "../pairs.js";
+import { allNames, etcdPairs, haveSameLabels, memberPairs, type Pair } from "../pairs.js";
 import { besideCluster, cluster, group, members, onEvery, onMembers } from "../samples.js";
 import { SOURCES } from "../sources.js";
 import type { Etcd, KopsSpec, Member } from "../spec.js";
@@ -39,11 +39,12 @@ export const memberInstanceGroupImmutable: UpdateRule<KopsSpec> = {
   },
 };
 
-/** Undefined where a template hides some members of either side. */
+/** Undefined where the members stay, and where a template hides some of either side. */
 function memberChangesOf({
   base,
   head,
 }: Pair<Etcd>): { before: string[]; gone: string[]; added: string[] } | undefined {
+  if (haveSameLabels(base.members, head.members)) return undefined;
   const [before, after] = [allNames(base.members), allNames(head.members)];
   if (!before || !after) return undefined;
   const only = (names: Set<string>, others: Set<string>): string[] =>
@@ -125,7 +126,8 @@ export const memberZoneChanged: UpdateRule<KopsSpec> = {
   },
   check(change, report) {
     for (const { base, head, etcd } of memberPairs(change)) {
-      const [from, to] = [valueOf(base.placement.zone), valueOf(head.placement.zone)];
+      const from = valueOf(base.placement.zone);
+      const to = valueOf(head.placement.zone);
       if (from === undefined || from === to) continue;
       const subject = `The member ${code(head.label)} of etcd cluster ${code(etcd.label)}`;
       const field = `${head.at.field}.zone`;

@@ -65,10 +65,10 @@ export const memberIncomplete: HeadRule<KopsSpec> = {
   check({ head }, report) {
     for (const etcd of head.etcds.items)
       for (const { label, name, instanceGroup, at } of etcd.members.items) {
+        if (name.state !== "absent" && instanceGroup.state !== "absent") continue;
         const lacking = Object.entries({ name, instanceGroup }).filter(
           ([, field]) => field.state === "absent",
         );
-        if (lacking.length === 0) continue;
         const keys = lacking.map(([key]) => code(key)).join(" and no ");
         report.problem({
           // A nameless member goes by its group rather than by its position, which may change.

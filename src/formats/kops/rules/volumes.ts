@@ -32,17 +32,20 @@ export const volumePerformance: HeadRule<KopsSpec> = {
     good: cluster.created(onMembers({ volumeType: "io1", volumeIops: 1000 })),
   },
   check({ head }, report) {
-    for (const { at, volume } of head.etcds.items.flatMap(({ members }) => members.items)) {
-      if (valueOf(volume.cloud) !== "aws") continue;
-      // The field is named here because the API versions spell its key differently.
-      for (const problem of [excessIops(volume), excessThroughput(volume)])
-        if (problem) report.problem({ ...problem, at: placeNamed(problem.at, `${at.field}.volume`) });
-    }
+    for (const { members } of head.etcds.items)
+      for (const { at, volume } of members.items) {
+        if (valueOf(volume.cloud) !== "aws") continue;
+        // The field is named here because the API versions spell its key differently.
+        for (const problem of [excessIops(volume), excessThroughput(volume)])
+          if (problem) report.problem({ ...problem, at: placeNamed(problem.at, `${at.field}.volume`) });
+      }
   },
 };
 
 function excessIops(volume: Volume): Problem | undefined {
-  const [type, size, iops] = [valueOf(volume.type), valueOf(volume.size), valueOf(volume.iops)];
+  const type = valueOf(volume.type);
+  const size = valueOf(volume.size);
+  const iops = valueOf(volume.iops);
   const ratio = MOST_IOPS_PER_GIB.get(type ?? "");
   if (type === undefined || size === undefined || iops === undefined || ratio === undefined) return undefined;
   const most = Math.max(size * ratio, type === "gp3" ? GP3_BASELINE_IOPS : 0);
@@ -56,7 +59,8 @@ function excessIops(volume: Volume): Problem | undefined {
 }
 
 function excessThroughput(volume: Volume): Problem | undefined {
-  const [iops, throughput] = [valueOf(volume.iops), valueOf(volume.throughput)];
+  const iops = valueOf(volume.iops);
+  const throughput = valueOf(volume.throughput);
   if (valueOf(volume.type) !== "gp3" || iops === undefined || throughput === undefined) return undefined;
   const most = Math.floor(iops / 4);
   if (throughput <= most) return undefined;
@@ -82,7 +86,8 @@ interface VolumeChange extends Pair<Volume> {
 function onVolumes(judge: (change: VolumeChange) => void): UpdateRule<KopsSpec>["check"] {
   return (change, report) => {
     for (const pair of memberPairs(change)) {
-      const [base, head] = [pair.base.volume, pair.head.volume];
+      const base = pair.base.volume;
+      const head = pair.head.volume;
       const cloud = valueOf(base.cloud) === valueOf(head.cloud) ? valueOf(head.cloud) : undefined;
       const refuse: VolumeChange["refuse"] = (setting, fieldOf, outcome) => {
         const subject = `The ${setting} of member ${code(pair.head.label)} in etcd cluster ${code(pair.etcd.label)}`;
@@ -161,10 +166,10 @@ export const volumeImmutable: UpdateRule<KopsSpec> = {
   },
   check: onVolumes((change) => {
     const { base, head, cloud, refuse } = change;
-    const outcome = `kOps cannot change that on ${code(cloud)}.`;
+    const outcome = (): string => `kOps cannot change that on ${code(cloud)}.`;
     if (FIXED_SIZE_CLOUDS.includes(cloud) && growthOf(change) > 0)
-      refuse("`volumeSize`", (volume) => volume.size, outcome);
+      refuse("`volumeSize`", (volume) => volume.size, outcome());
     if (FIXED_TYPE_CLOUDS.includes(cloud) && differs(base.type, head.type))
-      refuse("volume type", (volume) => volume.type, outcome);
+      refuse("volume type", (volume) => volume.type, outcome());
   }),
 };
