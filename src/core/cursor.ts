@@ -263,7 +263,7 @@ export function keySpan({ key, path, line, column }: Entry): Span {
 }
 
 /** The last entry of each key. Most maps are short and repeat none, which is quickest seen without an index. */
-function effectiveEntries(mapping: Mapping): readonly Entry[] {
+export function effectiveEntries(mapping: Mapping): readonly Entry[] {
   const { entries } = mapping;
   if (entries.length <= 16 && entries.every((entry) => entryIn(mapping, entry.key) === entry)) return entries;
   return [...new Map(entries.map((entry) => [entry.key, entry])).values()];

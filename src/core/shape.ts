@@ -1,5 +1,6 @@
-import type { Cursor, ValueType } from "./cursor.js";
+import { type Cursor, effectiveEntries, type ValueType } from "./cursor.js";
 import { removeField, renameKey, setValue } from "./edit.js";
+import type { Node } from "./node.js";
 import type { Problem } from "./rule.js";
 import { code, nearestName } from "./text.js";
 
@@ -44,8 +45,24 @@ const READ_AS: Partial<Record<ValueType, string>> = {
 
 export function checkShape(cursor: Cursor, shape: Shape): ShapeProblems {
   const problems = { wrongTypes: [], unknownKeys: [], repeatedKeys: [] };
-  visit(cursor, shape, problems);
+  if (cursor.node && !plainlyFits(cursor.node, shape)) visit(cursor, shape, problems);
   return problems;
+}
+
+/** Nearly every spec fits, which its tree shows without a cursor for each value. False only means that we must look. */
+function plainlyFits(node: Node, shape: Shape): boolean {
+  if (typeof shape === "string") {
+    if (node.kind !== "scalar") return shape === "any";
+    if (typeof node.value === "string") return shape === "string" || shape === "string-or-number";
+    return shape === "integer" ? Number.isInteger(node.value) : shape === typeof node.value;
+  }
+  if ("listOf" in shape)
+    return node.kind === "sequence" && node.items.every((item) => plainlyFits(item, shape.listOf));
+  if (node.kind !== "mapping" || effectiveEntries(node).length < node.entries.length) return false;
+  return node.entries.every(({ key, value }) => {
+    if ("mapOf" in shape) return plainlyFits(value, shape.mapOf);
+    return Object.hasOwn(shape.fields, key) ? plainlyFits(value, shape.fields[key] ?? "any") : shape.partial;
+  });
 }
 
 function visit(cursor: Cursor, shape: Shape, problems: ShapeProblems): void {
@@ -61,14 +78,11 @@ function visit(cursor: Cursor, shape: Shape, problems: ShapeProblems): void {
     for (const item of cursor.items().items) visit(item, shape.listOf, problems);
     return;
   }
-  const { node } = cursor;
-  const { items } = cursor.entries();
-  const hasRepeats = node?.kind === "mapping" && node.entries.length > items.length;
-  for (const repeated of hasRepeats ? cursor.repeatedEntries() : []) {
+  for (const repeated of cursor.repeatedEntries()) {
     const message = `${code(repeated.key)} is written more than once in ${code(cursor.field || "the document")}.`;
     problems.repeatedKeys.push({ at: repeated.keyPlace, message, to: "repeated" });
   }
-  for (const entry of items) {
+  for (const entry of cursor.entries().items) {
     if ("mapOf" in shape) visit(entry, shape.mapOf, problems);
     else if (Object.hasOwn(shape.fields, entry.key)) visit(entry, shape.fields[entry.key] ?? "any", problems);
     else if (!shape.partial) problems.unknownKeys.push(unknownKey(entry, Object.keys(shape.fields)));
