@@ -1,10 +1,11 @@
 import { firstIndexWhere, groupBy } from "./collections.js";
-import { fileNameOf, folderOf } from "./paths.js";
+import { fileNameOf, folderOf, foldersAbove } from "./paths.js";
 
 /** The paths of one or more revisions, indexed on first use so that a look-up costs no scan. */
 export class FileTree {
   private byFolder: Map<string, string[]> | undefined;
   private byName: Map<string, string[]> | undefined;
+  private parents: Set<string> | undefined;
   private sorted: string[] | undefined;
   private sortedSpecs: string[] | undefined;
 
@@ -17,6 +18,12 @@ export class FileTree {
   filesIn(folder: string): readonly string[] {
     this.byFolder ??= groupBy(this.paths(), folderOf);
     return this.byFolder.get(folder) ?? [];
+  }
+
+  hasSubfolders(folder: string): boolean {
+    this.byFolder ??= groupBy(this.paths(), folderOf);
+    this.parents ??= new Set([...this.byFolder.keys()].filter(Boolean).flatMap(foldersAbove));
+    return this.parents.has(folder);
   }
 
   filesNamed(name: string): readonly string[] {

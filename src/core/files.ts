@@ -15,8 +15,12 @@ export interface Files {
   read(path: string): Promise<FileText>;
   /** The exact content of a file, or the target of a link. Undefined if it is missing or too large to fetch. */
   readBytes(path: string): Promise<Uint8Array | undefined>;
-  /** The wanted files directly in a folder. */
-  filesIn(folder: string, isWanted: (path: string) => boolean): readonly string[];
+  /** The wanted files directly in a folder, and directly in those of its subfolders that are named. */
+  filesIn(
+    folder: string,
+    isWanted: (path: string) => boolean,
+    subfolders?: readonly string[],
+  ): readonly string[];
   /** The wanted files in a folder and in all folders below it, sorted. */
   filesUnder(folder: string, isWanted: (path: string) => boolean): readonly string[];
   /** The files of this name, in any folder. */

@@ -44,11 +44,11 @@ export class FileStore {
   ) {}
 
   fileAt(path: string): StoredFile | undefined {
-    const entry = this.entries.get(path);
-    if (!entry) return undefined;
     const { files, shared } = this;
     const known = files.get(path);
     if (known) return known;
+    const entry = this.entries.get(path);
+    if (!entry) return undefined;
     const same = shared && isSameEntry(entry, shared.entries.get(path)) ? shared.fileAt(path) : undefined;
     const file = same ?? { path, entry, store: this, text: undefined, answers: undefined };
     files.set(path, file);

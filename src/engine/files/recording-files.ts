@@ -1,7 +1,7 @@
 import type { SideName } from "../../core/field.js";
 import type { FileTree } from "../../core/file-tree.js";
 import type { Files, FileText } from "../../core/files.js";
-import { fileNameOf, folderOf, isUnder } from "../../core/paths.js";
+import { fileNameOf, folderOf, inFolder, isUnder } from "../../core/paths.js";
 import type { FileEntry } from "../../core/snapshot.js";
 import type { FileStore } from "./file-store.js";
 
@@ -45,9 +45,23 @@ export class RecordingFiles implements Files, ReadRecord {
     return this.store.readBytes(path);
   }
 
-  filesIn(folder: string, isWanted: (path: string) => boolean): readonly string[] {
+  filesIn(
+    folder: string,
+    isWanted: (path: string) => boolean,
+    subfolders: readonly string[] = [],
+  ): readonly string[] {
+    const { tree } = this;
+    const isListed = (own: string): boolean =>
+      own === folder || subfolders.some((name) => inFolder(folder, name) === own);
+    const below =
+      subfolders.length > 0 && tree.hasSubfolders(folder)
+        ? subfolders.map((name) => tree.filesIn(inFolder(folder, name)))
+        : [];
     this.folders.add(folder);
-    return this.list(this.tree.filesIn(folder), (path) => folderOf(path) === folder && isWanted(path));
+    return this.list(
+      tree.filesIn(folder).concat(...below),
+      (path) => isListed(folderOf(path)) && isWanted(path),
+    );
   }
 
   filesUnder(folder: string, isWanted: (path: string) => boolean): readonly string[] {

@@ -39,8 +39,8 @@ export class Recording implements Files {
     return this.files.readBytes(path);
   }
 
-  filesIn(folder: string, isWanted: (path: string) => boolean): readonly string[] {
-    return this.list((files) => files.filesIn(folder, isWanted));
+  filesIn(...query: Parameters<Files["filesIn"]>): readonly string[] {
+    return this.list((files) => files.filesIn(...query));
   }
 
   filesUnder(folder: string, isWanted: (path: string) => boolean): readonly string[] {

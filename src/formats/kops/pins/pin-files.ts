@@ -1,5 +1,5 @@
 import type { Files } from "../../../core/files.js";
-import { fileNameOf, folderOf, inFolder } from "../../../core/paths.js";
+import { fileNameOf, folderOf } from "../../../core/paths.js";
 
 export type PinSyntax = "tool-versions" | "mise" | "aqua" | "script";
 
@@ -12,7 +12,7 @@ export interface PinFile {
 const WORKFLOWS = ".github/workflows";
 
 /** The folders in which tools keep a file that applies to the folder above. */
-const TOOL_FOLDERS = [".config/mise", ".config", ".mise", "mise", ".aqua", "aqua"];
+const TOOL_FOLDERS = [".config/mise", ".config", ".mise", "mise", ".aqua", "aqua", WORKFLOWS];
 
 const NESTED_MISE = /(?:^|\/)(?:\.config\/mise(?:\/config)?|\.?mise\/config)\.toml$/;
 const NESTED_AQUA = /(?:^|\/)\.?aqua\/aqua\.ya?ml$/;
@@ -34,6 +34,5 @@ export function pinFileAt(path: string): PinFile | undefined {
 /** The files that may pin a release for exactly this folder. */
 export function pinFilesOf(files: Files, folder: string): string[] {
   const isPin = (path: string): boolean => pinFileAt(path)?.folder === folder;
-  const places = [folder, ...[...TOOL_FOLDERS, WORKFLOWS].map((name) => inFolder(folder, name))];
-  return places.flatMap((place) => files.filesIn(place, isPin)).sort();
+  return files.filesIn(folder, isPin, TOOL_FOLDERS).toSorted();
 }
