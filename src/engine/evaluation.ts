@@ -168,12 +168,12 @@ export class Evaluation {
       this.evaluateSide(unit, this.comparison.base),
       this.evaluateSide(unit, this.comparison.head),
     ]);
-    const paths = [unit.path, ...base.reads.paths, ...head.reads.paths];
+    const isChanged = (path: string): boolean => differing.has(path) || reconfigured.has(path);
     return {
       unit,
       ...withFallback(base, head),
       isWatched,
-      isChanged: paths.some((path) => differing.has(path) || reconfigured.has(path)),
+      isChanged: isChanged(unit.path) || [...base.reads.paths, ...head.reads.paths].some(isChanged),
     };
   }
 

@@ -48,8 +48,9 @@ export async function judgeCluster(
   const { created, rules: severities } = settingsFor(policy, first.document.path, first.document.variant);
   const options = { now, created, severities, possibleBases };
   const files = { base: evaluation.filesFor(format, "base"), head: evaluation.filesFor(format, "head") };
-  const asWritten = lowerErrorsFromAssumedForm(runRules(format.rules, specs, options), change);
-  const found = await lowerErrorsFromDefaults(asWritten, change, files, options);
+  let found = runRules(format.rules, specs, options);
+  if (found.introduced.some(isError))
+    found = await lowerErrorsFromDefaults(lowerErrorsFromAssumedForm(found, change), change, files, options);
   const owner = ownerOf(last, first.document);
   const entry = possibleBases ? undefined : planEntryOf(format, specs, owner.cluster, last.document.path);
 

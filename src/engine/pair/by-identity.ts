@@ -41,10 +41,12 @@ export function pairSubjects<T extends Keyed>(base: readonly T[], head: readonly
       return key === undefined ? undefined : `${subject.document.kind}\0${key}`;
     };
     const others = groupBy(heads, kindAndKey);
-    return [...groupBy(bases, kindAndKey)].flatMap(([key, group]) => {
+    const found: [T[], T[]][] = [];
+    groupBy(bases, kindAndKey).forEach((group, key) => {
       const other = others.get(key);
-      return other ? [[group, other]] : [];
+      if (other) found.push([group, other]);
     });
+    return found;
   };
   const pairUnique = (keyOf: (subject: T) => string | undefined): void => {
     for (const [ones, others] of matches(keyOf))

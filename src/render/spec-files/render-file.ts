@@ -86,13 +86,19 @@ function readDocuments(text: DocumentText, reading: Reading): Read {
 
   const read: Read = { documents: [], faults: [] };
   for (const { root, text: part, condition } of parsed) {
-    const written = part.lines.join("\n");
+    const written = withoutCopy(part.lines.join("\n"), reading.file);
     if (!(root instanceof ReadError))
       read.documents.push(documentOf(root, condition, { path, firstLine: part.firstLine, written }, reading));
     // A neighbour that is beyond the template reader cannot hide a spec.
     else if (root.kind !== "template" || specs.mayHoldSpec(written)) read.faults.push(faultOf(root, part));
   }
   return read;
+}
+
+/** Most documents are their whole file, and a slice of that takes no memory of its own. */
+function withoutCopy(text: string, file: string): string {
+  const start = file.slice(0, text.length);
+  return start === text ? start : text;
 }
 
 /** A document's text. It is kept for the whole run, and one string takes far less memory than its lines. */

@@ -145,14 +145,15 @@ export const floatingImage: HeadRule<KopsSpec> = {
     good: cluster.created(onEvery({ "manager.image": "registry.example.com/etcd-manager:v3.0.20250917" })),
   },
   check({ head }, report) {
-    for (const image of head.etcds.items.flatMap((etcd) => [etcd.image, etcd.managerImage])) {
-      if (image.state !== "known" || !isFloating(image.value)) continue;
-      report.problem({
-        at: image.at,
-        message: `${code(image.value)} names no fixed version, so each new node may pull a different one.`,
-        to: image.value,
-      });
-    }
+    for (const etcd of head.etcds.items)
+      for (const image of [etcd.image, etcd.managerImage]) {
+        if (image.state !== "known" || !isFloating(image.value)) continue;
+        report.problem({
+          at: image.at,
+          message: `${code(image.value)} names no fixed version, so each new node may pull a different one.`,
+          to: image.value,
+        });
+      }
   },
 };
 
