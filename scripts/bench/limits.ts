@@ -11,6 +11,9 @@ const repeated = (count: number, make: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => make(index)).join("");
 const big = (size: number): string => specOfSize(5.3 * MEGABYTE, "prod", size);
 const small = (volumeSize: number): string => kopsCluster("prod", { volumeSize });
+const carrier = (index: number): string =>
+  `- apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: kubeadm-config\n    namespace: n${index}\n  data:\n    ClusterConfiguration: |\n` +
+  `      apiVersion: kubeadm.k8s.io/v1beta4\n      kind: ClusterConfiguration\n      clusterName: c${index}\n`;
 
 /** Each makes a spec with a given volume size, and names the rule that must block shrinking it. */
 const FILES: readonly [string, string, (volumeSize: number) => string][] = [
@@ -27,6 +30,11 @@ const FILES: readonly [string, string, (volumeSize: number) => string][] = [
     "5,000 changed clusters in a file",
     JUDGED,
     (volumeSize) => repeated(5000, (index) => `---\n${kopsCluster(`c${index}`, { volumeSize })}`),
+  ],
+  [
+    "A list of 10,000 ConfigMaps that each hold a spec",
+    JUDGED,
+    (size) => `${small(size)}---\napiVersion: v1\nkind: List\nitems:\n${repeated(10_000, carrier)}`,
   ],
   ["A spec of 60 MB", REFUSED, (size) => specOfSize(60 * MEGABYTE, "prod", size)],
   ["Four million values", REFUSED, (size) => `${small(size)}  a: [${"1,".repeat(4_000_000)}1]\n`],

@@ -113,6 +113,8 @@ function documentOf(
   reading: Reading,
 ): RenderedDocument {
   const { variant, holder } = reading;
+  // A list may hold thousands of texts, which must not each split it again.
+  let lines: readonly string[] | undefined;
   return {
     root: holder ? movedTo(root, holder) : root,
     path: part.path,
@@ -121,26 +123,22 @@ function documentOf(
     isLiteral: !variant,
     source: () => sourceOf(part.written, variant),
     text: () => part.written,
-    parseEmbedded: (node) => readEmbedded(node, part, reading),
+    parseEmbedded: (node) =>
+      readEmbedded(node, { ...part, lines: (lines ??= part.written.split("\n")) }, reading),
   };
 }
 
-function readEmbedded(
-  node: Node,
-  { path, firstLine, written }: WrittenDocument,
-  reading: Reading,
-): Partial<Read> {
+function readEmbedded(node: Node, part: DocumentText, reading: Reading): Partial<Read> {
   if (node.kind === "mapping" || node.kind === "sequence") return {};
-  const around = written.split("\n");
-  const header = node.line - firstLine;
-  if (node.path === path && around[header]?.[node.column - 1] === "|") {
+  const header = node.line - part.firstLine;
+  if (node.path === part.path && part.lines[header]?.[node.column - 1] === "|") {
     // The lines as written are an indented document, so every position comes out true.
-    const lines = around.slice(header + 1, node.endLine - firstLine + 1);
-    return readDocuments({ path, firstLine: node.line + 1, lines }, reading);
+    const lines = part.lines.slice(header + 1, node.endLine - part.firstLine + 1);
+    return readDocuments({ path: part.path, firstLine: node.line + 1, lines }, reading);
   }
   return node.kind === "conditional"
     ? {}
-    : readDocuments(wholeFile(path, node.text), { ...reading, holder: node });
+    : readDocuments(wholeFile(part.path, node.text), { ...reading, holder: node });
 }
 
 function sourceOf(written: string, variant: Variant | undefined): string {
