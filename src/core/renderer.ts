@@ -45,7 +45,10 @@ export interface SideIndex {
   readonly settings: RenderSettings;
   /** For a renderer that must evaluate in order to find its units. They share its memos, so nothing is done twice. */
   readonly context: RenderContext;
-  /** Answers a question about each of some text files. Answers are kept by blob id, so a later run reads nothing. */
+  /**
+   * Answers a question about each of some text files, in the order of `paths`. Answers are kept by blob id, so a
+   * later run reads nothing.
+   */
   survey<Answer>(question: Question<Answer>, paths: readonly string[]): Promise<Map<string, Answer>>;
 }
 

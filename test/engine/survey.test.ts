@@ -76,3 +76,13 @@ test("an edit that is being tried leaves the file itself as it was", async () =>
   const texts = [edited.read("edited.yaml"), edited.read("same.yaml"), head.read("edited.yaml")];
   expect(await Promise.all(texts)).toEqual(["fixed", "same", "new"]);
 });
+
+test("a survey fails if either side's files cannot be read", async () => {
+  const snapshot = snapshotOf({ "same.yaml": "same" });
+  const broken = { list: () => snapshot.list(), read: () => Promise.reject(new Error("no connection")) };
+  const { ask } = await change();
+  const head = new FileStore(broken, await snapshot.list());
+  const base = new FileStore(snapshot, await snapshot.list(), head);
+  const results = await Promise.allSettled([ask(base), ask(head)]);
+  expect(results.map(({ reason }) => reason?.message)).toEqual(["no connection", "no connection"]);
+});

@@ -61,3 +61,13 @@ test("an overlay for another kind excuses nothing", async () => {
   const other = { "manifests/overlays/md.yaml": overlay("MachineDeployment", VERSION) };
   expect((await edit(other, { [SPEC]: [withoutVersion()] })).verdict).toBe("fail");
 });
+
+test.each(["a", "z"])(
+  "overlays apply in the order of their names, also when %s is the one that changes",
+  async (name) => {
+    const sized = (replicas) => overlay("KubeadmControlPlane", `spec:\n  replicas: ${replicas}\n`);
+    const both = { ...base, "manifests/overlays/a.yaml": sized(5), "manifests/overlays/z.yaml": sized(3) };
+    const { unchecked } = await edit(both, { [`manifests/overlays/${name}.yaml`]: sized(7) });
+    expect(unchecked).toMatchObject([{ path: "manifests/overlays/z.yaml", field: "spec.replicas" }]);
+  },
+);

@@ -32,7 +32,7 @@ export async function survey<Answer>(
     index?.set(keyOf(file, name), answer === undefined ? NO_ANSWER : { answer });
   };
   if (question.answerBytes) {
-    for (const file of files.filter(isUnanswered)) {
+    for (const file of new Set(files.filter(isUnanswered))) {
       const bytes = await store.readBytes(file.path);
       take(file, bytes && question.answerBytes(bytes));
     }
