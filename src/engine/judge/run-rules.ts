@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/collections.js";
+import { groupBy, remembering } from "../../core/collections.js";
 import type { Sides } from "../../core/format.js";
 import type { Gap, Problem, Reporter, Rule, RuleInfo, Severity } from "../../core/rule.js";
 import { code } from "../../core/text.js";
@@ -75,11 +75,7 @@ export function standingProblems<Spec>(
   options: RuleOptions<Spec>,
 ): Pick<RuleRun, "problems" | "gaps"> {
   const { existing } = runRules(rules, { base: spec, head: spec }, options);
-  const asNew = runRules(
-    rules.filter(({ scope }) => scope === "head"),
-    { head: spec },
-    options,
-  );
+  const asNew = runRules(byScope(rules).headRules, { head: spec }, options);
   // Some advice is given only when a value is introduced, and still holds. An error of that kind is about a creation.
   const [advice] = splitNew(
     asNew.introduced.filter(({ severity }) => severity !== "error"),
@@ -96,6 +92,7 @@ interface Check<Change> {
 }
 
 interface RulesByScope<Spec> {
+  readonly headRules: readonly Rule<Spec>[];
   readonly head: readonly Check<{ base?: Spec; head: Spec }>[];
   readonly headOrCreation: readonly Check<{ head: Spec }>[];
   readonly update: readonly Check<{ base: Spec; head: Spec }>[];
@@ -103,24 +100,22 @@ interface RulesByScope<Spec> {
   readonly removal: readonly Check<{ base: Spec }>[];
 }
 
-const sorted = new WeakMap<object, unknown>();
+const byScope = remembering(groupByScope) as typeof groupByScope;
 
-function byScope<Spec>(rules: readonly Rule<Spec>[]): RulesByScope<Spec> {
+function groupByScope<Spec>(rules: readonly Rule<Spec>[]): RulesByScope<Spec> {
   const checks = <Change>(
     some: readonly (RuleProblem["rule"] & { check(change: Change, report: Reporter): void })[],
   ): Check<Change>[] => some.map((rule) => ({ rule, check: rule.check.bind(rule) }));
-  const known = sorted.get(rules) as RulesByScope<Spec> | undefined;
-  if (known) return known;
+  const headRules = rules.filter((rule) => rule.scope === "head");
   const update = rules.filter((rule) => rule.scope === "update");
-  const made: RulesByScope<Spec> = {
-    head: checks(rules.filter((rule) => rule.scope === "head")),
+  return {
+    headRules,
+    head: checks(headRules),
     headOrCreation: checks(rules.filter((rule) => rule.scope === "head" || rule.scope === "creation")),
     update: checks(update),
     updateBeforeCreation: checks(update.filter(({ beforeCreation }) => beforeCreation)),
     removal: checks(rules.filter((rule) => rule.scope === "removal")),
   };
-  sorted.set(rules, made);
-  return made;
 }
 
 /** What some rules report. */
