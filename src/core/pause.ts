@@ -2,19 +2,21 @@ import { setImmediate } from "node:timers/promises";
 
 const LONGEST_STRETCH_MS = 25;
 
+/** `performance.now` would have every small run load nine of Node's modules. */
+const nowMs = (): number => process.uptime() * 1000;
+
 /** Visits each item, letting the event loop turn now and then, so that a big job does not stall a server. */
 export async function eachInTurn<T>(
   items: Iterable<T>,
   visit: (item: T) => void | Promise<void>,
 ): Promise<void> {
-  // `performance` takes a small run a millisecond to load, and a clock that jumps does no harm here.
-  let since = Date.now();
+  let since = nowMs();
   for (const item of items) {
     const work = visit(item);
     if (work) await work;
-    if (Date.now() - since < LONGEST_STRETCH_MS) continue;
+    if (nowMs() - since < LONGEST_STRETCH_MS) continue;
     await setImmediate();
-    since = Date.now();
+    since = nowMs();
   }
 }
 

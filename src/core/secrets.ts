@@ -34,10 +34,14 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name.replace(/\]$/, "").slice(-40)) || /(^|\.)ca\.key$/.test(name);
 }
 
+/** Most quoted texts are a name or a version, too short and plain to be a secret. */
+export function isShortName(text: string): boolean {
+  return /^[\w./-]{1,19}$/.test(text);
+}
+
 /** The same text with a star for each character of a secret, so that columns stay true. */
 export function maskSecrets(text: string): string {
-  // Most quoted texts are a name or a version.
-  if (text.length < 8 || /^[\w./-]{0,19}$/.test(text)) return text;
+  if (text.length < 8 || isShortName(text)) return text;
   return maskAssignments(
     text.replace(SHAPES, stars).replace(BASE64, (run) => (looksRandom(run) ? stars(run) : run)),
   );

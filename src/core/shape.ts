@@ -51,10 +51,12 @@ export function checkShape(cursor: Cursor, shape: Shape): ShapeProblems {
 
 /** Nearly every spec fits, which its tree shows without a cursor for each value. False only means that we must look. */
 function plainlyFits(node: Node, shape: Shape): boolean {
+  if (shape === "any") return true;
   if (typeof shape === "string") {
-    if (node.kind !== "scalar") return shape === "any";
-    if (typeof node.value === "string") return shape === "string" || shape === "string-or-number";
-    return shape === "integer" ? Number.isInteger(node.value) : shape === typeof node.value;
+    if (node.kind !== "scalar") return false;
+    const type = typeof node.value;
+    if (shape === "string-or-number") return type === "string" || type === "number";
+    return shape === "integer" ? Number.isInteger(node.value) : shape === type;
   }
   if ("listOf" in shape)
     return node.kind === "sequence" && node.items.every((item) => plainlyFits(item, shape.listOf));

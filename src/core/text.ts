@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { maskValue } from "./secrets.js";
+import { isShortName, maskValue } from "./secrets.js";
 
 const LONGEST_QUOTE = 200;
 
@@ -21,8 +21,7 @@ export function codeSpan(text: string): string {
 /** Quotes a repository's text in a message, without secrets and cut to a readable length. Every such text goes through here. */
 export function code(value: string | number | boolean): string {
   const text = String(value);
-  // Most are a short name, which needs no masking, cutting or fencing.
-  if (/^[\w./-]{1,19}$/.test(text)) return `\`${text}\``;
+  if (isShortName(text)) return `\`${text}\``;
   return codeSpan(cut(maskValue("", cut(text, 2 * LONGEST_QUOTE)), LONGEST_QUOTE));
 }
 

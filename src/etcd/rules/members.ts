@@ -107,9 +107,9 @@ export const quorumLoss: UpdateRule<EtcdView> = {
     good: kops.changed(members("a", "b", "c"), members("c", "b", "a")),
   },
   check({ base, head }, report) {
-    const { memberNames: kept } = head;
-    if (!base.memberNames || !kept || base.memberNames.every((name, index) => name === kept[index])) return;
-    const [before, after] = [new Set(base.memberNames), new Set(kept)];
+    if (!base.memberNames || !head.memberNames) return;
+    if (base.memberNames.every((name, index) => name === head.memberNames?.[index])) return;
+    const [before, after] = [new Set(base.memberNames), new Set(head.memberNames)];
     const gone = [...before].filter((name) => !after.has(name)).sort();
     const staying = before.size - gone.length;
     if (gone.length === 0 || staying >= quorumOf(before.size)) return;

@@ -1,5 +1,5 @@
 import { groupBy, lastTwo } from "../../core/collections.js";
-import { type Listing, valueOf } from "../../core/field.js";
+import type { Listing } from "../../core/field.js";
 import type { KopsSpec, Named } from "./spec.js";
 
 export interface Pair<T> {

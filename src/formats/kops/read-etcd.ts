@@ -150,11 +150,13 @@ function readMembers(
   cloud: Field<string>,
   { api, locate }: ClusterContext,
 ): Listing<Member> {
-  const earlier = before?.node === etcd.node ? undefined : before?.get("etcdMembers").items().items;
+  // The two sides share the node of an etcd cluster that the change leaves alone.
+  const isUnchanged = before?.node === etcd.node;
+  const earlier = isUnchanged ? undefined : before?.get("etcdMembers").items().items;
   const existing = new Set(earlier?.map((member) => labelOf(member.get("name"))));
   return mapListing(etcd.get("etcdMembers").items(), (member) => {
     const named = namedBy(member.get("name"), member);
-    const exists = before?.node === etcd.node || existing.has(named.label);
+    const exists = isUnchanged || existing.has(named.label);
     const instanceGroup = member.get("instanceGroup");
     const { groupInGit, placement } = locate(instanceGroup);
     // Tied to the member, or two members could swap their placeholder zones unnoticed.
