@@ -76,8 +76,11 @@ export function byPlace(
   return one.path === other.path ? (one.line ?? 0) - (other.line ?? 0) : one.path < other.path ? -1 : 1;
 }
 
+/** An object that is written twice can draw the very same finding twice, which is listed once. */
 export function worstFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted(
+  const keyOf = ({ fingerprint, severity, side, path, line, column, message }: Finding): string =>
+    [fingerprint, severity, side, path, line, column, message].join("\0");
+  return uniqueBy(findings, keyOf).sort(
     (one, other) =>
       SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity) || byPlace(one, other),
   );

@@ -30,6 +30,14 @@ testRule("kops/control-plane-without-member", {
     ),
     want: [{ path: "cluster.yaml", line: 19, message: "`cilium`" }],
   },
+  "says so once for a group that is written twice": {
+    example: cluster.changed(
+      {},
+      { "spec.etcdClusters.2": { ...etcd("cilium"), etcdMembers: members("b") } },
+      { ...group("a"), "groups/all.yaml": group("a")[GROUP_A] },
+    ),
+    want: [{ path: "cluster.yaml", line: 19, message: "`cilium`" }],
+  },
   "takes ControlPlane in v1alpha2": { example: withB({ "spec.role": "ControlPlane" }), want: twice(8, 8) },
   "takes ControlPlane in v1alpha3": { example: withB(inV1alpha3("ControlPlane")), want: twice(8, 8) },
   "does not take Master in v1alpha3": { example: withB(inV1alpha3("Master")), want: [] },
