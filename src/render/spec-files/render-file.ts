@@ -10,6 +10,7 @@ import { notAFile } from "../../syntax/limits.js";
 import type { DocumentText } from "../../syntax/yaml/document-text.js";
 import { parseFile, wholeFile } from "../../syntax/yaml/parse-file.js";
 import { ParsedParts } from "../../syntax/yaml/parsed-parts.js";
+import { FEWEST_SKIMMED_LINES } from "../../syntax/yaml/skim.js";
 import type { VariableFile } from "../placeholders/possible-variables.js";
 import { parseTemplate, type TemplateDocument } from "../placeholders/read-template.js";
 import { mayHoldTags } from "../placeholders/scan.js";
@@ -32,7 +33,8 @@ export async function renderSpecFile(
   if (specs.isGenerated(path, text)) return {};
   if (!mayHoldTags(text)) {
     const parts = context.memoAcrossSides(`parts ${path}`, () => new ParsedParts());
-    return readDocuments(wholeFile(path, text, parts), { specs, file: text });
+    const whole = { ...wholeFile(path, text, parts), fewestSkimmedLines: FEWEST_SKIMMED_LINES };
+    return readDocuments(whole, { specs, file: text });
   }
 
   const { variants, faults, ...rest } = await readTemplateInputs(path, text, variableFiles, context);

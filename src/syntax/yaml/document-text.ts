@@ -13,6 +13,8 @@ export interface DocumentText {
   readonly ownKeysWin?: boolean;
   /** What has been parsed of other versions of this file. */
   readonly parts?: ParsedParts;
+  /** For a text of which little will be read: a section of this many lines may be parsed only when it is needed. */
+  readonly fewestSkimmedLines?: number;
 }
 
 /** Counts values across the documents of one file. */
@@ -43,14 +45,8 @@ export function hasContent(line: string): boolean {
 }
 
 /** Cuts at document markers, as Kubernetes' tools do before they parse. Empty documents are left out. */
-export function splitDocuments({
-  path,
-  firstLine,
-  lines,
-  isPlain,
-  ownKeysWin,
-  parts,
-}: DocumentText): DocumentText[] {
+export function splitDocuments(text: DocumentText): DocumentText[] {
+  const { firstLine, lines, isPlain } = text;
   noteAllocation(lines.length * BYTES_PER_LINE);
   const documents: DocumentText[] = [];
   // Files joined with `cat` keep a byte order mark in front of each part.
@@ -60,7 +56,7 @@ export function splitDocuments({
     const own = all.slice(start, end);
     if (own[0] !== undefined && isMarker(own[0])) own[0] = `   ${own[0].slice(3)}`;
     if (own.some((line) => hasContent(line) && !/^%(YAML|TAG) /.test(line)))
-      documents.push({ path, firstLine: firstLine + start, lines: own, isPlain, ownKeysWin, parts });
+      documents.push({ ...text, firstLine: firstLine + start, lines: own });
     if (documents.length > LIMITS.documents) throw overLimit("documents", firstLine + start);
     start = end;
   };

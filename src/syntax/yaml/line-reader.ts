@@ -105,6 +105,13 @@ export class LineReader {
     });
   }
 
+  /** Counts the values of a section that is not parsed now, and moves to its last row. */
+  skip(values: number, lastRow: number): void {
+    this.budget.spend(values, this.line);
+    this.deferredValues += values;
+    this.row = lastRow;
+  }
+
   /** Starts a collection, which `mapping` or `sequence` ends. */
   enter(): Start {
     this.depth += 1;

@@ -1,11 +1,13 @@
 import type { Entry, Mapping, Node, Scalar, Sequence } from "../../core/node.js";
-import type { Collection } from "./deferred.js";
-import { type Budget, type DocumentText, indentOf } from "./document-text.js";
+import { LIMITS } from "../limits.js";
+import { type Collection, withDeferredChildren } from "./deferred.js";
+import { Budget, type DocumentText, indentOf } from "./document-text.js";
 import { END, type End, LineReader, NOT_SIMPLE } from "./line-reader.js";
 import { type Merge, withMerges } from "./merge-keys.js";
 import { flowValue } from "./parse-flow.js";
 import { type Anchors, parseGeneral } from "./parse-general.js";
 import type { ParsedPart } from "./parsed-parts.js";
+import { skimSection } from "./skim.js";
 import { wordIn } from "./words.js";
 import { attempt, ReadError } from "../../core/read-error.js";
 
@@ -19,6 +21,8 @@ const FLOW_STARTS = new Set("[{\"'");
 /** Thrown where the general parser must read the whole document, and not only one part of it. */
 const GIVE_UP = new Error("needs the general parser");
 const MOST_SHARED_LINES = 10_000;
+/** That of a value under `spec`. With one depth alone, no line is skimmed twice. */
+const SECTION_DEPTH = 2;
 
 /**
  * The fast path. It reads the everyday subset of YAML and JSON line by line, and hands each entry or item
@@ -36,6 +40,14 @@ export function parseSimple(text: DocumentText, budget: Budget, fewestDeferred?:
     budget.spent = spent;
     return undefined;
   }
+}
+
+/** It holds on to the section's text alone, and not to the lines of the file. */
+function parserOfSection(path: string, firstLine: number, written: string): () => Collection {
+  return () => {
+    const text = { path, firstLine, lines: written.split("\n"), isPlain: true };
+    return new BlockParser(new LineReader(text, new Budget())).document() as Collection;
+  };
 }
 
 function holdsOneWrittenKey({ entries: [first, second], line, column }: Mapping): boolean {
@@ -90,11 +102,36 @@ class BlockParser {
   private collection(): Collection {
     const { reader } = this;
     const { row, heldValues } = reader;
+    const skimmed = reader.depth === SECTION_DEPTH ? this.skimmed() : undefined;
+    if (skimmed) return skimmed;
     const node = reader.atDash() ? this.sequence() : this.mapping();
     // An alias could not be resolved if the collection were parsed again by itself.
     if (!reader.isWorthDeferring(heldValues) || (this.anchors.size > 0 && this.lastHandedOver >= row))
       return node;
     return reader.defer(node, heldValues, BlockParser.readAgain);
+  }
+
+  /** The collection that starts this line, with its children put off, if it can be checked without parsing it. */
+  private skimmed(): Collection | undefined {
+    const { reader } = this;
+    const { row, line, column, depth } = reader;
+    const { path, lines, isPlain, fewestSkimmedLines } = reader.text;
+    if (!isPlain || fewestSkimmedLines === undefined || column !== indentOf(reader.current)) return undefined;
+    const section = skimSection(lines, row, depth, fewestSkimmedLines);
+    // The parser names the line on which a limit is passed.
+    if (!section || reader.budget.spent + section.values > LIMITS.values) return undefined;
+    const { written, lastRow, values } = section;
+    const kind = reader.atDash() ? "sequence" : "mapping";
+    reader.skip(values, lastRow);
+    const span = {
+      path,
+      line,
+      column: column + 1,
+      endLine: reader.line,
+      endColumn: reader.current.length + 1,
+    };
+    this.screened = reader.row += 1;
+    return withDeferredChildren({ kind, flow: false, ...span }, parserOfSection(path, line, written));
   }
 
   private static readonly readAgain = (reader: LineReader): Collection => {

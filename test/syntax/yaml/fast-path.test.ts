@@ -1,6 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { stringify } from "yaml";
+import { attempt } from "../../../src/core/read-error.js";
+import { LIMITS } from "../../../src/syntax/limits.js";
 import { Budget, splitDocuments } from "../../../src/syntax/yaml/document-text.js";
 import { parseLiteral, wholeFile } from "../../../src/syntax/yaml/parse-file.js";
 import { parseGeneral } from "../../../src/syntax/yaml/parse-general.js";
@@ -103,11 +105,21 @@ const mangled = fc.tuple(sound, fc.array(slip, { minLength: 1, maxLength: 2 })).
   }, text),
 );
 
+/** The tree with every section that can be skimmed left unparsed until it is read. */
+function skimmed(document) {
+  const budget = new Budget();
+  return { tree: parseSimple({ ...document, fewestSkimmedLines: 1 }, budget), spent: budget.spent };
+}
+
+const isDeferred = (node) =>
+  "get" in (Object.getOwnPropertyDescriptor(node, node.kind === "mapping" ? "entries" : "items") ?? {});
+
 /** Whether the fast path took the text. If it did, the general parser must give the same tree and count. */
 function agrees(text) {
   const [fast, general] = [new Budget(), new Budget()];
   const [document] = splitDocuments(wholeFile("f.yaml", text));
   const tree = document && parseSimple(document, fast);
+  if (document) expect(structuredClone(skimmed(document))).toEqual({ tree, spent: fast.spent });
   if (!tree) return false;
   expect(tree).toEqual(parseGeneral(document, general));
   expect(fast.spent).toBe(general.spent);
@@ -164,7 +176,6 @@ test("a version of a file that shares parts with an earlier one has the tree tha
 test("a large collection is parsed again when it is first read, and then kept", () => {
   const [document] = splitDocuments(wholeFile("f.yaml", `small: [a]\nlarge:\n${"- a\n".repeat(6000)}`));
   const [small, large] = parseSimple(document, new Budget()).entries.map(({ value }) => value);
-  const isDeferred = (node) => "get" in Object.getOwnPropertyDescriptor(node, "items");
   expect([small, large].map(isDeferred)).toEqual([false, true]);
   expect(large).toMatchObject({ line: 3, endLine: 6002 });
   expect(large.items).toHaveLength(6000);
@@ -190,4 +201,46 @@ test.each([
   ["it is like another in its length and both its ends", "abc: axc\nayc:\n- abc\n- axc"],
 ])("a word that ends its line is read as the general parser reads it where %s", (_, text) => {
   expect(agrees(text)).toBe(true);
+});
+
+describe("a section that is skimmed", () => {
+  const sectionOf = (text) => {
+    const [document] = splitDocuments(wholeFile("f.yaml", text));
+    return skimmed(document).tree?.entries[0].value.entries[0].value;
+  };
+
+  test("is one that the general parser reads the same way, whatever its lines and indents", () => {
+    const content = fc.constantFrom("a: b", "a:", "- c", "- d: e", "- f:", 'g: "h: i"', "j", "# k", "", "-");
+    const line = fc.tuple(fc.constantFrom(2, 2, 3, 4, 4, 4, 6, 6, 8), content);
+    const starts = fc.constantFrom("    a: b", "    a:", "  - c", "  - d: e", "  - f:", "    - d: e");
+    let taken = 0;
+    fc.assert(
+      fc.property(starts, fc.array(line, { minLength: 1, maxLength: 4 }), (first, lines) => {
+        const rest = lines.map(([indent, text]) => " ".repeat(indent) + text);
+        const text = ["spec:", "  section:", first, ...rest, ""].join("\n");
+        taken += Number(agrees(text) && isDeferred(sectionOf(text)));
+      }),
+      { seed: 7, numRuns: RUNS },
+    );
+    expect(taken / RUNS).toBeGreaterThan(0.05);
+  });
+
+  test("is parsed when it is first read, and then kept", () => {
+    const section = sectionOf("spec:\n  section:\n  - a: b\n    c:\n    - d\n\n  # e\n  next: 1\n");
+    expect(isDeferred(section)).toBe(true);
+    expect(section).toMatchObject({ kind: "sequence", line: 3, column: 3, endLine: 5, endColumn: 8 });
+    expect(section.items).toHaveLength(1);
+    expect(section.items).toBe(section.items);
+  });
+
+  test("is held to the limits, at the line that passes them", () => {
+    const nested = Array.from({ length: LIMITS.depth }, (_, level) => `${" ".repeat(level)}a:\n`).join("");
+    expect(sectionOf.bind(null, `${nested}${" ".repeat(LIMITS.depth)}a: b\n`)).toThrow("levels of nesting");
+    const [document] = splitDocuments(wholeFile("f.yaml", `spec:\n  section:\n${"  - a\n".repeat(10)}`));
+    const budget = Object.assign(new Budget(), { spent: LIMITS.values - 8 });
+    expect(attempt(() => parseSimple({ ...document, fewestSkimmedLines: 1 }, budget))).toMatchObject({
+      kind: "limit",
+      line: 8,
+    });
+  });
 });
