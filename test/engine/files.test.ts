@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { snapshotOf, validate } from "../../src/index.js";
 import { LIMITS } from "../../src/syntax/limits.js";
 import { brief, judge } from "../support/judge.js";
+import { kopsCluster } from "../support/kops-cluster.js";
 import { CONFIG, druid, kops, kubeadm, withVersion, shrinks } from "../support/specs.js";
 
 const indent = (text, spaces) => text.replace(/^(?=.)/gm, " ".repeat(spaces));
@@ -247,4 +248,13 @@ describe("never green on something unread", () => {
       findings: [],
     });
   });
+});
+
+test("a section that is long enough to be skimmed is judged like any other", async () => {
+  const padded = (volumeSize) =>
+    kopsCluster("prod", { volumeSize }).replace("  - name: events", `${"  # A comment\n".repeat(50)}$&`);
+  const { findings } = await judge({ "a.yaml": padded(20) }, { "a.yaml": padded(10) });
+  expect(findings.map(({ rule, line, column, fix }) => [rule, line, column, fix[0].after])).toEqual(
+    [17, 20, 23].map((line) => ["kops/volume-shrink", line, 19, ["      volumeSize: 20"]]),
+  );
 });
