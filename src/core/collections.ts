@@ -19,8 +19,11 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[]
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }
 
+/** A `Map` or a `WeakMap`. */
+type Cache<Key, Value> = Pick<Map<Key, Value>, "get" | "has"> & { set(key: Key, value: Value): unknown };
+
 /** The value under `key`, made and stored on first use. */
-export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function cached<Key, Value>(cache: Cache<Key, Value>, key: Key, make: () => Value): Value {
   const known = cache.get(key);
   if (known !== undefined || cache.has(key)) return known as Value;
   const made = make();
@@ -29,17 +32,9 @@ export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () =>
 }
 
 /** Keeps a function's answer for as long as its argument lives. */
-export function remembering<Key extends object, Value extends object>(
-  make: (key: Key) => Value,
-): (key: Key) => Value {
+export function remembering<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const answers = new WeakMap<Key, Value>();
-  return (key) => {
-    const known = answers.get(key);
-    if (known) return known;
-    const made = make(key);
-    answers.set(key, made);
-    return made;
-  };
+  return (key) => cached(answers, key, () => make(key));
 }
 
 /**

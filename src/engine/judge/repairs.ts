@@ -1,11 +1,12 @@
+import { remembering } from "../../core/collections.js";
 import type { Document } from "../../core/document.js";
 import type { Place } from "../../core/field.js";
 import type { Evaluation } from "../evaluation.js";
 
-const wordsOfFiles = new WeakMap<readonly string[], ReadonlySet<string>>();
-
 /** Lines are compared without punctuation, since that is often what a repair changes. */
 const wordsOf = (line: string): string => line.replace(/\W+/g, " ").trim();
+
+const wordsOfFile = remembering((lines: readonly string[]) => new Set(lines.map(wordsOf)));
 
 /** Where the base has a syntax error, the head is compared with itself. A problem on a line that the base lacked is still new. */
 export function isOnNewLineOfRepair(
@@ -18,8 +19,6 @@ export function isOnNewLineOfRepair(
   if (faults.length === 0 || faults.some(({ error }) => error.kind !== "syntax") || unit?.head.faults.length)
     return false;
   const { base, head } = evaluation.comparison;
-  const lines = base.store.linesOf(path) ?? [];
-  const words = wordsOfFiles.get(lines) ?? new Set(lines.map(wordsOf));
-  wordsOfFiles.set(lines, words);
+  const words = wordsOfFile(base.store.linesOf(path) ?? []);
   return !words.has(wordsOf(head.store.linesOf(path)?.[line - 1] ?? ""));
 }

@@ -91,8 +91,7 @@ async function holdersOf(providers: readonly string[], draft: Evaluator): Promis
 }
 
 function candidatesIn(holder: Step, output: Output, { kinds, name, namespace }: ObjectName): Candidate[] {
-  let index = indexes.get(output);
-  if (!index) indexes.set(output, (index = groupBy(output.objects ?? [], nameOf)));
+  const index = cached(indexes, output, () => groupBy(output.objects ?? [], nameOf));
   return cached(index, name.label() ?? "", () => [])
     .filter((object) => kinds.includes(kindOf(object)))
     .filter((object) => namespace === undefined || (namespaceOf(object) ?? namespace) === namespace)

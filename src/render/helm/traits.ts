@@ -1,3 +1,4 @@
+import { cached } from "../../core/collections.js";
 import type { SpecTests } from "../../core/renderer.js";
 import {
   type Command,
@@ -36,9 +37,7 @@ const PRINTS = "\0";
 const known = new WeakMap<Definition, Traits>();
 
 export function traitsOf(definition: Definition, specs: SpecTests): Traits {
-  const traits = known.get(definition) ?? readTraits(definition, specs);
-  known.set(definition, traits);
-  return traits;
+  return cached(known, definition, () => readTraits(definition, specs));
 }
 
 function readTraits({ body }: Definition, specs: SpecTests): Traits {

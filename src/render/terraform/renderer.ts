@@ -1,3 +1,4 @@
+import { cached } from "../../core/collections.js";
 import type { FileTree } from "../../core/file-tree.js";
 import type { Question, Renderer, Selection, Unit } from "../../core/renderer.js";
 import { mayHoldClusterValues } from "../mappings/selection.js";
@@ -15,9 +16,7 @@ export const terraform: Renderer = {
     const { tree } = selection;
     const paths = selection.paths.filter((path) => isConfigurationFile(path) || mayBeData(path));
     if (paths.length === 0) return [];
-    const pending = graphs.get(tree) ?? ModuleGraph.of(selection);
-    graphs.set(tree, pending);
-    const graph = await pending;
+    const graph = await cached(graphs, tree, () => ModuleGraph.of(selection));
     const roots = [...graph.modulesReachedBy(paths)]
       .filter((folder) => !graph.isOnlyCalled(folder, "base") || !graph.isOnlyCalled(folder, "head"))
       .filter((folder) => !graph.isIgnored(folder))
