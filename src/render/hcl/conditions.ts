@@ -5,7 +5,7 @@ import { reachedThrough } from "../traced/text.js";
 import { unify } from "./convert.js";
 import { attempt, evaluate } from "./evaluate.js";
 import { booleanOf } from "./operands.js";
-import type { Scope } from "./scope.js";
+import { leniently, type Scope } from "./scope.js";
 import type { Expression, ExpressionOf } from "./syntax.js";
 import { inputsAmong, NOT_KNOWN, operate, shortened, shown } from "./unknown.js";
 import {
@@ -33,7 +33,7 @@ export function choose(expression: ExpressionOf<"conditional">, scope: Scope): V
   const { whenTrue, whenFalse } = expression;
   const condition = decide(expression.condition, scope);
   if (condition.kind === "placeholder") {
-    const lenient = { ...scope, attempt: undefined, mayBeSkipped: true };
+    const lenient = leniently(scope);
     return eitherOf(condition, ...unified(evaluate(whenTrue, lenient), evaluate(whenFalse, lenient), scope));
   }
   const taken = evaluate(condition.value === true ? whenTrue : whenFalse, scope);

@@ -7,7 +7,7 @@ import { reachedThrough } from "../traced/text.js";
 import { decide } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { stringOf, wrongType } from "./operands.js";
-import { type Scope, underUnknown } from "./scope.js";
+import { leniently, type Scope, underUnknown } from "./scope.js";
 import type { ExpressionOf, Loop } from "./syntax.js";
 import { derived, EvaluationError, NOT_KNOWN, operate, shown, undecided } from "./unknown.js";
 import { dict, type Element, list, member, placeOf, result, type Value } from "./value.js";
@@ -67,8 +67,7 @@ export function evaluateFor(loop: ExpressionOf<"for">, scope: Scope): Value {
     const filter = loop.filter && decide(loop.filter, inner);
     if (filter) filters.push(filter);
     if (filter?.kind === "scalar" && filter.value === false) return [];
-    // What an unknown filter may leave out must not fail.
-    const own = filter?.kind === "placeholder" ? { ...inner, attempt: undefined, mayBeSkipped: true } : inner;
+    const own = filter?.kind === "placeholder" ? leniently(inner) : inner;
     return [{ filter, key: loop.key && evaluate(loop.key, own), value: evaluate(loop.value, own) }];
   });
 

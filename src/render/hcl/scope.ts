@@ -47,6 +47,11 @@ export function underUnknown(scope: Scope): Scope {
   return { ...scope, mayBeSkipped: true };
 }
 
+/** For what an unknown may leave out, and which therefore must not fail. */
+export function leniently(scope: Scope): Scope {
+  return { ...underUnknown(scope), attempt: undefined };
+}
+
 export function withName(scope: Scope, own: string, value: Value): Scope {
   return { ...scope, lookUp: (name, at) => (name === own ? value : scope.lookUp(name, at)) };
 }

@@ -5,7 +5,7 @@ import { decide } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { anyElementOf, elementsOf, scopeFor } from "./loops.js";
 import { stringOf, wrongType } from "./operands.js";
-import type { Scope } from "./scope.js";
+import { leniently, type Scope } from "./scope.js";
 import type { ExpressionOf, TemplatePart } from "./syntax.js";
 import { chargedToBudget, textValue, tracedOf } from "./text.js";
 import { NOT_KNOWN, operate, shown } from "./unknown.js";
@@ -33,7 +33,7 @@ export function evaluateTemplate({ parts, at }: ExpressionOf<"template">, scope:
       host.budget.step(at, text.length * 2);
       return through(text, linesDeciding(by));
     };
-    const lenient = { ...own, attempt: undefined, mayBeSkipped: true };
+    const lenient = leniently(own);
     if (part.kind === "if") {
       const condition = decide(part.condition, own);
       if (condition.kind === "scalar")
