@@ -99,13 +99,7 @@ export class Cursor implements Place {
 
   /** `unknown` stands for whatever a template leaves open. */
   get type(): ValueType {
-    const { node } = this;
-    if (!node) return "absent";
-    if (node.kind === "placeholder" || node.kind === "conditional") return "unknown";
-    if (node.kind !== "scalar") return node.kind;
-    if (node.value === null) return "null";
-    if (typeof node.value === "number") return Number.isInteger(node.value) ? "integer" : "float";
-    return typeof node.value === "string" ? "string" : "boolean";
+    return typeOf(this.node);
   }
 
   /** The key itself rather than its value, for a finding about the key. */
@@ -210,7 +204,7 @@ export class Cursor implements Place {
     }
     const entry = entryIn(node, key);
     if (entry) return this.atEntry(entry);
-    const below = node.open && narrowed(node.open, key);
+    const below = narrowed(node.open, key);
     const removal = node.removed?.get(key);
     const value = removal ? undefined : below;
     return new Cursor(value, this, key, undefined, removal ?? below ?? this.span, this.provenance);
@@ -256,6 +250,15 @@ export function unknownFrom(source: Placeholder | Conditional, token: string, at
   const inputs = (): Input[] => [...unknownsIn(source)].flatMap((each) => each.inputs?.() ?? []);
   const { text, advice } = source;
   return { state: "unknown", cause: "template", text, token, at, inputs, advice };
+}
+
+export function typeOf(node: Node | undefined): ValueType {
+  if (!node) return "absent";
+  if (node.kind === "placeholder" || node.kind === "conditional") return "unknown";
+  if (node.kind !== "scalar") return node.kind;
+  if (node.value === null) return "null";
+  if (typeof node.value === "number") return Number.isInteger(node.value) ? "integer" : "float";
+  return typeof node.value === "string" ? "string" : "boolean";
 }
 
 export function keySpan({ key, path, line, column }: Entry): Span {

@@ -16,13 +16,11 @@ export class FileTree {
 
   /** The files directly in a folder. */
   filesIn(folder: string): readonly string[] {
-    this.byFolder ??= groupBy(this.paths(), folderOf);
-    return this.byFolder.get(folder) ?? [];
+    return this.folders().get(folder) ?? [];
   }
 
   hasSubfolders(folder: string): boolean {
-    this.byFolder ??= groupBy(this.paths(), folderOf);
-    this.parents ??= new Set([...this.byFolder.keys()].filter(Boolean).flatMap(foldersAbove));
+    this.parents ??= new Set([...this.folders().keys()].filter(Boolean).flatMap(foldersAbove));
     return this.parents.has(folder);
   }
 
@@ -44,6 +42,10 @@ export class FileTree {
   /** The watched files with a spec's extension in a folder and all folders below it. */
   specFilesUnder(folder: string): readonly string[] {
     return under(folder, (this.sortedSpecs ??= [...this.paths()].filter(this.isWatched).sort()));
+  }
+
+  private folders(): ReadonlyMap<string, readonly string[]> {
+    return (this.byFolder ??= groupBy(this.paths(), folderOf));
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Cursor, effectiveEntries, type ValueType } from "./cursor.js";
+import { type Cursor, effectiveEntries, typeOf, type ValueType } from "./cursor.js";
 import { removeField, renameKey, setValue } from "./edit.js";
 import type { Node } from "./node.js";
 import type { Problem } from "./rule.js";
@@ -52,12 +52,7 @@ export function checkShape(cursor: Cursor, shape: Shape): ShapeProblems {
 /** Nearly every spec fits, which its tree shows without a cursor for each value. False only means that we must look. */
 function plainlyFits(node: Node, shape: Shape): boolean {
   if (shape === "any") return true;
-  if (typeof shape === "string") {
-    if (node.kind !== "scalar") return false;
-    const type = typeof node.value;
-    if (shape === "string-or-number") return type === "string" || type === "number";
-    return shape === "integer" ? Number.isInteger(node.value) : shape === type;
-  }
+  if (typeof shape === "string") return FITS[shape].types.includes(typeOf(node));
   if ("listOf" in shape)
     return node.kind === "sequence" && node.items.every((item) => plainlyFits(item, shape.listOf));
   if (node.kind !== "mapping" || effectiveEntries(node).length < node.entries.length) return false;

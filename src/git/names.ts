@@ -1,11 +1,13 @@
 // A file's name is bytes. A "raw" name holds one character for each byte, so that any name can be opened.
 
+const NOT_ASCII = /[\x80-\xff]/;
+
 export function decodeName(raw: string): string {
-  return /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
+  return NOT_ASCII.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
 }
 
 export function diskPath(root: string, raw: string): string | Buffer {
-  if (!/[\x80-\xff]/.test(raw)) return `${root}/${raw}`;
+  if (!NOT_ASCII.test(raw)) return `${root}/${raw}`;
   return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(raw, "latin1")]);
 }
 

@@ -16,12 +16,16 @@ const LONGEST = 100;
 const DECIMAL_SUFFIXES = "num kMGTPE";
 const BINARY_SUFFIXES = " KMGTPE";
 
+function matchQuantity(text: string): RegExpExecArray | null {
+  return text.length <= LONGEST ? QUANTITY.exec(text) : null;
+}
+
 export function isQuantity(text: string): boolean {
-  return text.length <= LONGEST && QUANTITY.test(text);
+  return matchQuantity(text) !== null;
 }
 
 export function parseQuantity(text: string): Quantity | undefined {
-  const match = text.length <= LONGEST ? QUANTITY.exec(text) : null;
+  const match = matchQuantity(text);
   if (!match) return undefined;
   const [, sign, digits = "", binary = " ", decimal = " ", exponent = "0"] = match;
   const { numerator, denominator } = fractionOf(digits);

@@ -54,10 +54,9 @@ export class LineReader {
 
   /** Moves past blank lines and comments, and gives the indent of what follows. */
   nextContent(): number {
-    for (; this.currentRow < this.text.lines.length; this.row += 1) {
-      const { current, indent } = this;
-      this.column = indent;
-      if (indent < current.length && current.charCodeAt(indent) !== HASH) return indent;
+    for (; !this.isDone; this.row += 1) {
+      this.column = this.indent;
+      if (!this.atLineEnd()) return this.column;
     }
     return END;
   }

@@ -8,14 +8,14 @@ import { flowValue } from "./parse-flow.js";
 import { type Anchors, parseGeneral } from "./parse-general.js";
 import type { ParsedPart } from "./parsed-parts.js";
 import { skimSection } from "./skim.js";
-import { wordIn } from "./words.js";
+import { PLAIN_KEY, WORD, wordIn } from "./words.js";
 import { attempt, ReadError } from "../../core/read-error.js";
 
 const UNUSUAL = /^(---|\.\.\.)|[^ -~\u00a1-\u167f\u2030-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /(?:[\w./$\ue000][\w./$\-\ue000\ue001]{0,500}|"[^"\\]{0,500}"|'[^']{0,500}'):(?= |$)/y;
-const ONE_WORD = /[\w/][!-~]*(?<!:)$/y;
-const KEY_AND_WORD = /\w[\w./-]{0,500}: [\w/][!-~]*(?<!:)$/y;
-const DASH_AND_WORD = /- [\w/][!-~]*(?<!:)$/y;
+const ONE_WORD = new RegExp(`${WORD}$`, "y");
+const KEY_AND_WORD = new RegExp(`${PLAIN_KEY} ${WORD}$`, "y");
+const DASH_AND_WORD = new RegExp(`- ${WORD}$`, "y");
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`]|-[^ ]/y;
 const FLOW_STARTS = new Set("[{\"'");
 /** Thrown where the general parser must read the whole document, and not only one part of it. */
@@ -197,9 +197,11 @@ class BlockParser {
 
   /** A text that is not plain must be screened, and a line that is indented further may continue the word. */
   private isShort(pattern: RegExp, indent: number): boolean {
-    const { text, current, row } = this.reader;
-    pattern.lastIndex = indent;
-    return text.isPlain === true && pattern.test(current) && endsBefore(text.lines, row + 1, indent);
+    const { reader } = this;
+    const { text, row } = reader;
+    return (
+      text.isPlain === true && reader.matchEnd(pattern) !== END && endsBefore(text.lines, row + 1, indent)
+    );
   }
 
   private lastWord(start: number): Scalar {

@@ -1,14 +1,13 @@
 // Rules read few of a spec's sections. A long one that is plainly valid needs no tree until something looks inside it.
 import { LIMITS } from "../limits.js";
 import { indentOf } from "./document-text.js";
+import { PLAIN_KEY, WORD } from "./words.js";
 
 /** A shorter section is parsed sooner than it is checked and put off. */
 export const FEWEST_SKIMMED_LINES = 40;
 
-const KEY = String.raw`\w[\w./-]{0,500}:`;
-const WORD = String.raw`[\w/][!-~]*(?<!:)`;
 const QUOTED = String.raw`"[ !#-[\]-~]*"`;
-const OTHER_LINE = new RegExp(`^(?! *(?:#.*|- ${WORD}|(?:- )?${KEY}(?: ${WORD}| ${QUOTED})?)?$)`, "m");
+const OTHER_LINE = new RegExp(`^(?! *(?:#.*|- ${WORD}|(?:- )?${PLAIN_KEY}(?: ${WORD}| ${QUOTED})?)?$)`, "m");
 
 /** A map or a list in block style, which has been checked but not parsed. */
 export interface Section {

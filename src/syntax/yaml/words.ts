@@ -1,3 +1,8 @@
+/** The source of a pattern for an unquoted value that is one word. */
+export const WORD = String.raw`[\w/][!-~]*(?<!:)`;
+/** The same for an everyday key, with its colon. */
+export const PLAIN_KEY = String.raw`\w[\w./-]{0,500}:`;
+
 /** V8 copies a slice up to this length. A longer one points into its file, which the table would keep in memory. */
 const LONGEST_COPIED = 12;
 
