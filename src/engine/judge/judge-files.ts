@@ -22,13 +22,11 @@ export function judgeFiles(evaluation: Evaluation, results: Results): void {
   const faultsByPath = (side: SideName): Map<string, UnitFault[]> =>
     groupBy(
       uniqueBy(
-        changed
-          .filter((unit) => unit[side].faults.length > 0)
-          .flatMap((unit) =>
-            specFaultsOf(unit, side, evaluation)
-              .filter((fault) => hidesDocuments(fault, unit[side]) || differing.has(fault.path))
-              .map((fault) => ({ ...fault, unit })),
-          ),
+        changed.flatMap((unit) =>
+          specFaultsOf(unit, side, evaluation)
+            .filter((fault) => hidesDocuments(fault, unit[side]) || differing.has(fault.path))
+            .map((fault) => ({ ...fault, unit })),
+        ),
         ({ path, source }) => `${path}\0${source}`,
       ),
       ({ path }) => path,

@@ -88,7 +88,6 @@ function fieldsSetOn(side: SideName, evaluation: Evaluation, documents: SortedDo
 /** A patch whose spec was out of sight before the change, and is evaluated with it now, is judged as part of that spec. */
 function unjudgedPatchesOf(unit: EvaluatedUnit, side: SideName): readonly RenderedPatch[] {
   const { patches = [] } = unit[side];
-  if (patches.length === 0) return patches;
   const { documents, patchFiles = [], patches: unapplied = [] } = unit.head;
   const isEvaluatedNow = side === "base" && documents.length > 0 && unapplied.length === 0;
   return isEvaluatedNow ? patches.filter(({ root }) => !patchFiles.includes(root.path)) : patches;

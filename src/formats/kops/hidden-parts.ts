@@ -47,7 +47,7 @@ function groupGaps(base: KopsSpec, head: KopsSpec): Gap[] {
 }
 
 function lostNameGaps(base: Listing<Named>, head: Listing<Named>): Gap[] {
-  const hidden = head.items.find(({ name }) => name.state === "unknown")?.name;
+  const hidden = firstUnknown(head.items.map(({ name }) => name));
   const lost =
     hidden &&
     base.items.find(

@@ -50,7 +50,7 @@ function shown(field: Field<string | number>): string {
 }
 
 function sorted(parts: readonly string[]): string {
-  return parts.length === 0 ? "" : parts.toSorted().join(", ");
+  return parts.toSorted().join(", ");
 }
 
 /** Members are named only where their volumes differ. */

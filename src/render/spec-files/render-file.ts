@@ -75,16 +75,16 @@ interface Read {
 function readDocuments(text: DocumentText, reading: Reading): Read {
   const { specs, variant, holder } = reading;
   const { path } = text;
-  const faultOf = (error: ReadError, { lines }: DocumentText): Fault => ({
+  const faultOf = (error: ReadError, written: string): Fault => ({
     path,
     error: holder ? new ReadError(error.kind, holder.line, error.message) : error,
-    source: sourceOf(lines.join("\n"), variant),
+    source: sourceOf(written, variant),
     isOfSpec: specs.declaresSpec(reading.file),
   });
   const parsed = attempt((): TemplateDocument[] =>
     variant ? parseTemplate(text, variant.values) : parseFile(text),
   );
-  if (parsed instanceof ReadError) return { documents: [], faults: [faultOf(parsed, text)] };
+  if (parsed instanceof ReadError) return { documents: [], faults: [faultOf(parsed, text.lines.join("\n"))] };
 
   const read: Read = { documents: [], faults: [] };
   for (const { root, text: part, condition } of parsed) {
@@ -92,7 +92,7 @@ function readDocuments(text: DocumentText, reading: Reading): Read {
     if (!(root instanceof ReadError))
       read.documents.push(documentOf(root, condition, { path, firstLine: part.firstLine, written }, reading));
     // A neighbour that is beyond the template reader cannot hide a spec.
-    else if (root.kind !== "template" || specs.mayHoldSpec(written)) read.faults.push(faultOf(root, part));
+    else if (root.kind !== "template" || specs.mayHoldSpec(written)) read.faults.push(faultOf(root, written));
   }
   return read;
 }

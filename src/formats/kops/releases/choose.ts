@@ -64,10 +64,7 @@ export function assumedKops(kubernetes: Field<number>, needs: Requirements): Kop
     ? (candidates.findLast((release) => release.customImage && runsIt(release)) ?? candidates.at(-1))
     : candidates.findLast(runsIt);
   // Whoever runs a Kubernetes that only a pre-release knows may well have the final release, which we lack.
-  return assume(
-    fitting,
-    fitting !== undefined && (needs.hasImage || isStable(fitting) || stableReleases().some(runsIt)),
-  );
+  return assume(fitting, fitting !== undefined && (needs.hasImage || stableReleases().some(runsIt)));
 }
 
 function needsPreRelease({
